@@ -1,0 +1,1 @@
+"""Attached and managed indexes."""

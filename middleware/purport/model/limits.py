@@ -1,0 +1,31 @@
+"""Limits and orders on a product's price, rating and date."""
+
+from dataclasses import dataclass
+from typing import ClassVar, Literal
+
+
+@dataclass(frozen=True, slots=True)
+class Limit:
+    """A range for the field that has the role `on`."""
+
+    kind: ClassVar[str] = "limit"
+    on: Literal["price", "rating", "date"]
+    label: str
+    low: float | str | None = None  # a price is in whole units of the catalogue's currency; a date is in ISO 8601
+    high: float | str | None = None
+    low_included: bool = True
+    high_included: bool = True
+    unapplied: str | None = None  # why it cannot be honoured, such as a currency with no rate
+
+    def __str__(self) -> str:
+        return self.label
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    kind: ClassVar[str] = "order"
+    on: Literal["price", "rating", "date"]
+    descending: bool
+
+    def __str__(self) -> str:
+        return f"{'highest' if self.descending else 'lowest'} {self.on} first"

@@ -1,0 +1,40 @@
+"""What each field of a catalogue is for."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+
+class Role(StrEnum):
+    TITLE = "title"
+    DESCRIPTION = "description"
+    INGREDIENTS = "ingredients"  # or materials: what the product is made of
+    ATTRIBUTE = "attribute"  # any other short text about the product, such as a size, a gender or tags
+    CODE = "code"
+    BRAND = "brand"
+    AUTHOR = "author"
+    CATEGORY = "category"
+    COLOUR = "colour"
+    STOCK = "stock"
+    RATING = "rating"
+    DATE = "date"
+    VARIANT_GROUP = "variant_group"
+    IMAGE = "image"
+
+
+@dataclass(frozen=True, slots=True)
+class PriceField:
+    name: str
+    scale: int = 1  # 100 for a price in cents
+    nested_path: str | None = None
+    where: dict[str, str | int | bool] = field(default_factory=dict)  # terms that pick the shopper's nested row
+    otherwise: str | None = None  # the field that counts where this one is empty, as a list price does for a sale price
+
+
+@dataclass(frozen=True, slots=True)
+class Roles:
+    fields: dict[Role, tuple[str, ...]] = field(default_factory=dict)  # source paths, the main one first
+    prices: tuple[PriceField, ...] = ()  # the default first; a request can show that another applies
+    currency: str | None = None  # ISO 4217
+
+    def of(self, role: Role) -> tuple[str, ...]:
+        return self.fields.get(role, ())

@@ -1,0 +1,23 @@
+"""An index's mapping, flattened to what rewriting needs."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    name: str  # as a query names it, such as `title.keyword`
+    type: str
+    source: str  # where its value stands in `_source`; a multi-field shares its parent's
+    nested_path: str | None = None  # the innermost nested object around it
+    copy_to: tuple[str, ...] = ()
+    searchable: bool = True
+    has_positions: bool = True  # phrase and interval queries work on it
+    ignore_above: int | None = None
+    # What its analyzer does, found by asking the cluster:
+    splits_words: bool = False  # false for keywords, and for text with a keyword tokenizer
+    makes_grams: bool = False  # n-grams, edge n-grams or shingles
+    stems: bool = False
+    keeps_stop_words: bool = True
+
+
+Schema = dict[str, Field]

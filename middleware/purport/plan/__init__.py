@@ -1,0 +1,1 @@
+"""From readings to what must, must not and should match."""

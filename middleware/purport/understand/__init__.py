@@ -1,0 +1,1 @@
+"""Recognisers propose readings of a text; one resolver chooses."""

@@ -1,0 +1,47 @@
+"""Runs every recogniser over a query and chooses among their readings."""
+
+from collections.abc import Callable, Iterable
+from importlib.metadata import entry_points
+
+from purport.model.lexicon import Lexicon
+from purport.model.reading import Meaning, Reading
+from purport.model.text import Text
+from purport.understand.code import Codes
+from purport.understand.money import Prices
+from purport.understand.negation import Exclusions
+from purport.understand.recogniser import Context, Recogniser
+from purport.understand.size import Sizes
+
+# Of two readings with the same length and evidence, the one from the earlier recogniser wins.
+RECOGNISERS: dict[str, Callable[[Lexicon], Recogniser]] = {
+    "prices": Prices,
+    "negation": Exclusions,
+    "sizes": Sizes,
+    "codes": Codes,
+}
+
+
+def resolve(candidates: Iterable[Reading[Meaning]]) -> tuple[Reading[Meaning], ...]:
+    """Keep readings that do not overlap: the longest first, then the one with the better evidence."""
+    kept: list[Reading[Meaning]] = []
+    taken: set[int] = set()
+    for reading in sorted(candidates, key=lambda reading: (reading.first - reading.last, -reading.evidence)):
+        covered = range(reading.first, reading.last)
+        if taken.isdisjoint(covered):
+            taken.update(covered)
+            kept.append(reading)
+    return tuple(sorted(kept, key=lambda reading: reading.first))
+
+
+class Reader:
+    def __init__(self, lexicon: Lexicon) -> None:
+        plugins = {point.name: point.load() for point in entry_points(group="purport.recognisers")}
+        self._recognisers = {name: build(lexicon) for name, build in (RECOGNISERS | plugins).items()}
+
+    def read(self, text: Text, context: Context) -> tuple[Reading[Meaning], ...]:
+        return resolve(
+            reading
+            for name, recognise in self._recognisers.items()
+            if name not in context.settings.off
+            for reading in recognise(text, context)
+        )

@@ -1,0 +1,3 @@
+from purport.cli.main import main
+
+main(prog_name="purport")

@@ -1,15 +1,49 @@
 """Options that several commands share."""
 
+import os
+from collections.abc import Callable
+from typing import Any, TypeVar
+
 import click
+
+Command = TypeVar("Command", bound=Callable[..., Any])
 
 DEFAULT_UPSTREAM = "http://127.0.0.1:9200"
 
-upstream_option = click.option(
-    "--upstream",
-    envvar="PURPORT_UPSTREAM",
-    default=DEFAULT_UPSTREAM,
-    show_default=True,
-    metavar="URL",
-    help="The cluster. Also read from PURPORT_UPSTREAM.",
-)
+
+def _export(_: click.Context, option: click.Parameter, value: str | None) -> None:
+    """Connection settings live in the environment, where `connect` and child processes both find them."""
+    if value:
+        os.environ[str(option.envvar)] = value
+
+
+def _connection_option(name: str, **details: Any) -> Callable[[Command], Command]:
+    variable = "PURPORT_" + name.replace("-", "_").upper()
+    return click.option(f"--{name}", envvar=variable, show_envvar=True, expose_value=False, callback=_export, **details)
+
+
+def upstream_option(command: Command) -> Command:
+    """Adds `--upstream`, which the command receives, and the other settings that `connect` uses."""
+    options: list[Callable[[Command], Command]] = [
+        click.option(
+            "--upstream",
+            envvar="PURPORT_UPSTREAM",
+            show_envvar=True,
+            default=DEFAULT_UPSTREAM,
+            show_default=True,
+            metavar="URL",
+            help="The cluster; several nodes with commas between. purport's own credentials go in the URL, "
+            "or in PURPORT_USERNAME and PURPORT_PASSWORD, or in PURPORT_API_KEY.",
+        ),
+        _connection_option(
+            "ca-cert", type=click.Path(exists=True, dir_okay=False), help="Trust this CA for the cluster's TLS."
+        ),
+        _connection_option("aws-region", metavar="REGION", help="Sign requests for Amazon OpenSearch Service."),
+        _connection_option("aws-service", type=click.Choice(["es", "aoss"]), help="aoss for OpenSearch Serverless."),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON for programs.")

@@ -1,7 +1,119 @@
-"""purport's own connection to the cluster."""
+"""How to reach the cluster, and purport's own client for it."""
 
-from opensearchpy import OpenSearch
+import os
+import re
+import ssl
+from base64 import b64encode
+from dataclasses import dataclass, field
+from typing import Any, Self
+from urllib.parse import unquote, urlsplit
+
+from opensearchpy import OpenSearch, Urllib3AWSV4SignerAuth
+
+from purport.model.errors import PurportError
 
 
-def connect(upstream: str) -> OpenSearch:
-    return OpenSearch(upstream, timeout=120)
+def redacted(upstream: str) -> str:
+    """The upstream without its credentials, fit for a message."""
+    return re.sub(r"(?<=://)(?:(?!://).)*@|^(?:(?!://).)*@", "", upstream)
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    host: str
+    port: int
+    tls: bool = False
+    prefix: str = ""  # the path under which a gateway serves the cluster
+
+    @property
+    def authority(self) -> str:
+        host = f"[{self.host}]" if ":" in self.host else self.host
+        return host if self.port == (443 if self.tls else 80) else f"{host}:{self.port}"
+
+    @property
+    def url(self) -> str:
+        return f"{'https' if self.tls else 'http'}://{self.authority}{self.prefix}"
+
+
+@dataclass(frozen=True, slots=True)
+class Cluster:
+    nodes: tuple[Node, ...]
+    ca_cert: str | None = None
+    authorization: str | None = field(default=None, repr=False)  # purport's own, never a caller's
+    aws_region: str | None = None
+    aws_service: str = "es"
+
+    @classmethod
+    def at(cls, upstream: str) -> Self:
+        """The cluster at these comma-separated URLs, with the rest of its settings from the environment."""
+        nodes, logins = zip(*map(_read_url, re.split(r",\s*(?![^@/]*@)", upstream.strip())), strict=True)
+        return cls(
+            nodes,
+            ca_cert=os.environ.get("PURPORT_CA_CERT") or None,
+            authorization=_authorization(next(filter(None, logins), None)),
+            aws_region=os.environ.get("PURPORT_AWS_REGION") or None,
+            aws_service=os.environ.get("PURPORT_AWS_SERVICE") or "es",
+        )
+
+    def tls_context(self) -> ssl.SSLContext | None:
+        if not any(node.tls for node in self.nodes):
+            return None
+        try:
+            return ssl.create_default_context(cafile=self.ca_cert)
+        except OSError as error:
+            raise PurportError(
+                f"{self.ca_cert}: {error.strerror}. Give --ca-cert a file of PEM certificates."
+            ) from None
+
+    def signer(self) -> Urllib3AWSV4SignerAuth | None:
+        """Signs requests with SigV4, if a region was named."""
+        if not self.aws_region:
+            return None
+        try:
+            from botocore.session import Session
+        except ImportError:
+            raise PurportError("--aws-region needs botocore. Install it with: pip install 'purport[aws]'") from None
+        if (credentials := Session().get_credentials()) is None:
+            raise PurportError("No AWS credentials found. Set AWS_PROFILE, or AWS_ACCESS_KEY_ID and its secret.")
+        return Urllib3AWSV4SignerAuth(credentials, self.aws_region, self.aws_service)
+
+
+def _read_url(url: str) -> tuple[Node, str | None]:
+    try:
+        parts = urlsplit(url if "://" in url else f"http://{url}")
+        if (
+            parts.scheme not in ("http", "https")
+            or not parts.hostname
+            or "@" in parts.path + parts.query + parts.fragment
+        ):
+            raise ValueError
+        tls = parts.scheme == "https"
+        port = parts.port or (443 if tls else 80 if "://" in url else 9200)
+    except ValueError:
+        raise PurportError(
+            f"{redacted(url)!r} is not a cluster's URL. Write it as http://HOST:9200 or https://USER:PASSWORD@HOST, "
+            "with any / ? or # in the password percent-encoded."
+        ) from None
+    login = f"{unquote(parts.username)}:{unquote(parts.password or '')}" if parts.username else None
+    return Node(parts.hostname, port, tls, parts.path.rstrip("/")), login
+
+
+def _authorization(login: str | None) -> str | None:
+    if not login and (user := os.environ.get("PURPORT_USERNAME")):
+        login = f"{user}:{os.environ.get('PURPORT_PASSWORD', '')}"
+    if login:
+        return f"Basic {b64encode(login.encode()).decode()}"
+    key = os.environ.get("PURPORT_API_KEY")
+    return f"ApiKey {key}" if key else None
+
+
+def connect(upstream: str, timeout: float = 120) -> OpenSearch:
+    cluster = Cluster.at(upstream)
+    tls, signer = cluster.tls_context(), cluster.signer()
+    hosts: list[dict[str, Any]] = [
+        {"host": node.host, "port": node.port, "url_prefix": node.prefix}
+        | ({"use_ssl": True, "ssl_context": tls} if node.tls else {})
+        for node in cluster.nodes
+    ]
+    headers = {"authorization": cluster.authorization} if cluster.authorization and not signer else None
+    return OpenSearch(hosts, timeout=timeout, headers=headers, http_auth=signer)

@@ -1,0 +1,174 @@
+"""Requests and replies as values, with bodies that stream until somebody needs them whole."""
+
+import gzip
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from http import HTTPStatus
+from itertools import chain
+from typing import Any, Self
+from urllib.parse import parse_qsl, unquote, unquote_plus, urlencode
+
+import msgspec
+
+CHUNK = 64 * 1024
+MAX_BODY = 100 * 1024 * 1024  # the cluster's own default `http.max_content_length`
+PATIENT = 3600.0  # a reindex or a force merge answers only when it is done
+COMPRESSED = frozenset({"gzip", "x-gzip", "deflate"})
+
+# Numbers with a fraction stay as they were written, so that `19.90` and long decimals survive a round trip.
+decode_exactly = msgspec.json.Decoder(float_hook=msgspec.Raw).decode
+
+
+class Refusal(Exception):
+    """An answer of purport's own, which reaches the caller in the shape of the cluster's errors."""
+
+    def __init__(self, status: int, kind: str, reason: str) -> None:
+        super().__init__(reason)
+        self.status, self.kind = status, kind
+
+    def reply(self) -> "Reply":
+        cause = {"type": self.kind, "reason": str(self)}
+        return Reply.of_json(self.status, {"error": {"root_cause": [cause], **cause}, "status": self.status})
+
+
+def too_large(limit: int) -> Refusal:
+    reason = f"purport reads at most {limit:,} bytes of a body, decompressed. Send smaller requests."
+    return Refusal(413, "purport_body_too_large", reason)
+
+
+class Inflater:
+    """Decompresses gzip or deflate piece by piece, in constant memory."""
+
+    def __init__(self, limit: int) -> None:
+        self.limit = self.room = limit
+        self.stream = zlib.decompressobj(zlib.MAX_WBITS | 32)
+
+    def feed(self, data: bytes) -> Iterator[bytes]:
+        while data:
+            if self.stream.eof:  # gzip allows several members, one after another
+                self.stream = zlib.decompressobj(zlib.MAX_WBITS | 32)
+            try:
+                piece = self.stream.decompress(data, CHUNK)
+            except zlib.error as error:
+                raise Refusal(400, "purport_bad_encoding", f"The body is not valid gzip or deflate: {error}") from None
+            self.room -= len(piece)
+            if self.room < 0:
+                raise too_large(self.limit)
+            yield piece
+            data = self.stream.unused_data or self.stream.unconsumed_tail
+
+
+@dataclass(slots=True)
+class Request:
+    method: str
+    path: str  # percent-encoded, as it came
+    query: str
+    headers: dict[str, str]  # lower-case names; none that describe the connection or the body's length
+    body: bytes | Iterator[bytes] = b""
+    length: int | None = None  # of a streamed body, where known
+    limit: int = MAX_BODY
+    timeout: float = PATIENT
+    repeatable: bool = False  # a read, which another node may be asked again
+
+    @property
+    def segments(self) -> list[str]:
+        parts = [part for part in self.path.split("/") if part]
+        return [unquote(part) for part in parts] if "%" in self.path else parts
+
+    @property
+    def params(self) -> dict[str, str]:
+        # The cluster takes a semicolon for an ampersand.
+        return dict(parse_qsl(self.query.replace(";", "&"), keep_blank_values=True)) if self.query else {}
+
+    @property
+    def compressed(self) -> bool:
+        return self.headers.get("content-encoding", "").lower() in COMPRESSED
+
+    def chunks(self) -> Iterator[bytes]:
+        """The decompressed body. A streamed one can be read only once."""
+        raw = iter([self.body]) if isinstance(self.body, bytes) else self.body
+        return self._inflated(raw) if self.compressed else raw
+
+    def _inflated(self, raw: Iterator[bytes]) -> Iterator[bytes]:
+        inflater = Inflater(self.limit)
+        for data in raw:
+            yield from inflater.feed(data)
+        if not inflater.stream.eof and inflater.room < inflater.limit:
+            raise Refusal(400, "purport_bad_encoding", "The compressed body ends too early.")
+
+    def content(self, limit: int | None = None) -> bytes:
+        """The whole decompressed body. Whatever happens, the request can still be sent on as it came."""
+        limit = min(limit or self.limit, self.limit)
+        if not isinstance(self.body, bytes):
+            read = bytearray()
+            for data in self.body:
+                read += data
+                if len(read) > limit:
+                    self.body = chain([bytes(read)], self.body)
+                    raise too_large(limit)
+            self.body = bytes(read)
+        return b"".join(replace(self, limit=limit).chunks()) if self.compressed else self.body
+
+    def with_body(self, body: bytes | Iterator[bytes]) -> Self:
+        """This request with another, uncompressed body."""
+        headers = {name: value for name, value in self.headers.items() if name != "content-encoding"}
+        return replace(self, headers=headers, body=body, length=None)
+
+    def with_params(self, **changes: str | None) -> Self:
+        """This request with some URL parameters set, or removed by None. The others keep their bytes."""
+        pairs = self.query.replace(";", "&").split("&")
+        kept = [pair for pair in pairs if pair and unquote_plus(pair.partition("=")[0]) not in changes]
+        added = urlencode({name: value for name, value in changes.items() if value is not None})
+        return replace(self, query="&".join([*kept, added] if added else kept))
+
+
+@dataclass(slots=True)
+class Reply:
+    status: int
+    phrase: str
+    headers: list[tuple[str, str]]  # as they came, less those that describe the connection
+    body: bytes | Iterable[bytes] = b""
+
+    @classmethod
+    def of_json(cls, status: int, value: Any) -> Self:
+        body = msgspec.json.encode(value)
+        headers = [("content-type", "application/json; charset=UTF-8"), ("content-length", str(len(body)))]
+        return cls(status, HTTPStatus(status).phrase, headers, body)
+
+    def header(self, name: str) -> str:
+        for key, value in self.headers:
+            if key.lower() == name:
+                return value
+        return ""
+
+    @property
+    def is_json(self) -> bool:
+        return "json" in self.header("content-type")
+
+    def content(self) -> bytes:
+        """The whole decompressed body."""
+        if not isinstance(self.body, bytes):
+            self.body = b"".join(self.body)
+        if self.body and self.header("content-encoding") in COMPRESSED:
+            return zlib.decompress(self.body, zlib.MAX_WBITS | 32)
+        return self.body
+
+    def json(self) -> Any:
+        return msgspec.json.decode(self.content())
+
+    def with_content(self, content: bytes) -> Self:
+        """This reply with another body, compressed as the first was."""
+        if (encoding := self.header("content-encoding")) in COMPRESSED:
+            content = zlib.compress(content, 1) if encoding == "deflate" else gzip.compress(content, 1)
+        headers = [header for header in self.headers if header[0].lower() != "content-length"]
+        return replace(self, headers=[*headers, ("content-length", str(len(content)))], body=content)
+
+    def with_json(self, value: Any) -> Self:
+        """This reply with another value, indented if the first was."""
+        content = msgspec.json.encode(value)
+        is_pretty = self.content()[1:2] == b"\n"
+        return self.with_content(msgspec.json.format(content) + b"\n" if is_pretty else content)
+
+
+Send = Callable[[Request], Reply]

@@ -28,6 +28,7 @@ class PriceField:
     nested_path: str | None = None
     where: dict[str, str | int | bool] = field(default_factory=dict)  # terms that pick the shopper's nested row
     otherwise: str | None = None  # the field that counts where this one is empty, as a list price does for a sale price
+    currency: str | None = None  # where its name or its nested row gives one
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,3 +39,15 @@ class Roles:
 
     def of(self, role: Role) -> tuple[str, ...]:
         return self.fields.get(role, ())
+
+
+@dataclass(frozen=True, slots=True)
+class Overrides:
+    """What the user has said about a catalogue. It outranks whatever is detected."""
+
+    fields: dict[Role, tuple[str, ...]] = field(default_factory=dict)  # each replaces all that was found for its role
+    ignore: tuple[str, ...] = ()  # source paths, with `*` as a wildcard, that get no role
+    price_field: str | None = None
+    price_where: dict[str, str | int | bool] = field(default_factory=dict)
+    price_scale: int | None = None
+    currency: str | None = None

@@ -2,6 +2,12 @@
 
 from dataclasses import dataclass
 
+TEXT_TYPES = frozenset({"text", "match_only_text", "search_as_you_type", "annotated_text"})
+KEYWORD_TYPES = frozenset({"keyword", "constant_keyword", "wildcard"})
+INTEGER_TYPES = frozenset({"long", "integer", "short", "byte", "unsigned_long"})
+DECIMAL_TYPES = frozenset({"double", "float", "half_float", "scaled_float"})
+DATE_TYPES = frozenset({"date", "date_nanos"})
+
 
 @dataclass(frozen=True, slots=True)
 class Field:
@@ -13,6 +19,10 @@ class Field:
     searchable: bool = True
     has_positions: bool = True  # phrase and interval queries work on it
     ignore_above: int | None = None
+    analyzer: str | None = None  # the one that its mapping names
+    in_source: bool = True  # false where the mapping keeps it out of `_source`
+    stored: bool = False
+    doc_values: bool = False  # sorts and scripts can read it
     # What its analyzer does, found by asking the cluster:
     splits_words: bool = False  # false for keywords, and for text with a keyword tokenizer
     makes_grams: bool = False  # n-grams, edge n-grams or shingles

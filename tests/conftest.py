@@ -1,14 +1,19 @@
 """Fixtures for all tests. The cluster is `PURPORT_TEST_URL`, or else an engine started for the run."""
 
 import os
+import tempfile
 import uuid
-from contextlib import contextmanager
+import warnings
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 from purport.engine.client import connect
+from purport.engine.embedded.home import default_home
+from purport.engine.embedded.node import Node, free_port
+from purport.engine.embedded.software import DEFAULT_VERSION
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -31,10 +36,22 @@ def owned(client, prefix):
         client.indices.delete(index=name, ignore=404)
 
 
+@contextmanager
+def own_engine():
+    with tempfile.TemporaryDirectory(prefix="purport-test-") as folder:
+        Path(folder).chmod(0o755)  # under root, the engine runs as another user
+        node = Node(default_home(), Path(folder))
+        version = os.environ.get("PURPORT_TEST_VERSION", DEFAULT_VERSION)
+        try:
+            yield node.up(free_port(), version, step=print, warn=warnings.warn).url
+        finally:
+            node.down()
+
+
 @pytest.fixture(scope="session")
 def cluster_url():
-    url = os.environ["PURPORT_TEST_URL"]
-    with owned(connect(url), STATE_INDEX):
+    given = os.environ.get("PURPORT_TEST_URL")
+    with nullcontext(given) if given else own_engine() as url, owned(connect(url), STATE_INDEX):
         yield url
 
 

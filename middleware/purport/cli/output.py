@@ -25,3 +25,7 @@ def progress() -> Progress:
 
 def print_json(value: object) -> None:
     click.echo(msgspec.json.format(msgspec.json.encode(value)))
+
+
+def warn(message: str) -> None:
+    errors.print(f"Warning: {message}", style="yellow", markup=False, soft_wrap=True)

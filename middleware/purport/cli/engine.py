@@ -16,7 +16,9 @@ def engine() -> None:
 
 @engine.command()
 @click.option("--port", type=click.IntRange(1024, 65535), metavar="N", help=f"On loopback.  [default: {DEFAULT_PORT}]")
-@click.option("--version", type=click.Choice(list(RELEASES)), help=f"Each has its own data.  [default: {DEFAULT_VERSION}]")
+@click.option(
+    "--version", type=click.Choice(list(RELEASES)), help=f"Each has its own data.  [default: {DEFAULT_VERSION}]"
+)
 def up(port: int | None, version: str | None) -> None:
     """Install OpenSearch if need be, and start it in the background."""
     running = start(Node(default_home()), port or DEFAULT_PORT, version or DEFAULT_VERSION)

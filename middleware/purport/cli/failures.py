@@ -1,6 +1,7 @@
 """One line for each failure that a user can mend."""
 
 import re
+from textwrap import shorten
 
 import click
 
@@ -36,11 +37,13 @@ def _cluster_message(error: Exception) -> str | None:
         case exceptions.ConnectionError():
             return "Cannot reach the cluster. Check --upstream, or start a local one with `purport engine up`."
         case exceptions.AuthenticationException():
-            return "The cluster refused the credentials (401). Give them in --upstream, as user:password@ before the host."
+            return (
+                "The cluster refused the credentials (401). Give them in --upstream, as user:password@ before the host."
+            )
         case exceptions.AuthorizationException():
             return f"The cluster forbids this (403): {_reason(error.info) or error.error}"
         case exceptions.TransportError():
-            return f"The cluster answered {error.status_code}: {_reason(error.info) or error.error[:200]}"
+            return f"The cluster answered {error.status_code}: {_reason(error.info) or shorten(error.error, 200)}"
         case exceptions.SerializationError():
             return "The answer was not JSON. Check that --upstream names an OpenSearch or Elasticsearch cluster."
     return None

@@ -9,11 +9,14 @@ from purport.cli.failures import describe
 
 # Each command is imported only when it runs, so that `--help` is instant.
 COMMANDS = {
-    "demo": ("purport.cli.demo:demo", "Try purport on a sample catalogue or on your own file."),
+    "demo": ("purport.cli.demo.command:demo", "Try purport on a sample catalogue or on your own file."),
     "engine": ("purport.cli.engine:engine", "Start or stop a local OpenSearch with k-NN."),
     "attach": ("purport.cli.attach:attach", "Profile an existing index or alias, without changing it."),
     "index": ("purport.cli.index:index", "Load and look after managed indexes."),
     "serve": ("purport.cli.serve:serve", "Run the proxy."),
+    "pause": ("purport.cli.rollout:pause", "Stop rewriting in every proxy."),
+    "resume": ("purport.cli.rollout:resume", "Start rewriting again."),
+    "report": ("purport.cli.rollout:report", "Sum up the query log."),
     "explain": ("purport.cli.explain:explain", "Show how a text is read, and the query it becomes."),
     "rules": ("purport.cli.rules:rules", "Import synonyms and merchandising rules."),
 }

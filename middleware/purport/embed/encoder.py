@@ -12,7 +12,7 @@ import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from purport.embed.model import Model, ModelError, find_model
+from purport.embed.model import Model, ModelError, find_model, full_name
 
 DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -37,10 +37,10 @@ class Encoder:
     """
 
     def __init__(self, model: str = DEFAULT_MODEL, threads: int | None = None) -> None:
-        self.name = model
+        self.name = full_name(model)
         self._threads = threads or os.cpu_count() or 1
         try:
-            self._model = find_model(model)
+            self._model = find_model(self.name)
             if self._model.pooling not in POOLINGS:
                 raise ValueError(f"its pooling, {self._model.pooling}, is not supported")
             self._pool = POOLINGS[self._model.pooling]
@@ -82,9 +82,10 @@ def load_encoder(name: str = DEFAULT_MODEL) -> Encoder:
 
 
 def _tokenizer(model: Model) -> Any:
+    spec = msgspec.json.decode(model.tokenizer.read_bytes(), type=dict[str, msgspec.Raw])
     limit = {"max_length": min(model.max_tokens, MAX_TOKENS), "strategy": "LongestFirst", "stride": 0}
-    spec = {**model.tokenizer, "padding": None, "truncation": {**limit, "direction": "Right"}}
-    tokenizer: Any = Tokenizer.from_str(msgspec.json.encode(spec).decode())
+    edits = {"padding": None, "truncation": {**limit, "direction": "Right"}}
+    tokenizer: Any = Tokenizer.from_str(msgspec.json.encode({**spec, **edits}).decode())
     # tokenizers 1.0 encodes only once compiled; sentence-transformers, if installed too, holds it below that.
     return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
 

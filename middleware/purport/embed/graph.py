@@ -63,12 +63,14 @@ class _Bert:
         words = self.node("Mul", words, self.node("Gather", scales[:, None], ids))
         places = self.weight("embeddings.position_embeddings.weight")
         places += self.weight("embeddings.token_type_embeddings.weight")[0]
-        count = self.node("Shape", ids, start=1)
-        return self.norm(words, self.node("Slice", places[None], np.int64([0]), count, np.int64([1])), "embeddings")
+        start, end, axis = np.array([0], np.int64), self.node("Shape", ids, start=1), np.array([1], np.int64)
+        return self.norm(words, self.node("Slice", places[None], start, end, axis), "embeddings")
 
     def layer(self, hidden: str, name: str) -> str:
         projected = [self.dense(hidden, f"{name}.attention.self.{part}") for part in ("query", "key", "value")]
-        attended = self.node("MultiHeadAttention", *projected, domain=FUSED, num_heads=self.config["num_attention_heads"])
+        attended = self.node(
+            "MultiHeadAttention", *projected, domain=FUSED, num_heads=self.config["num_attention_heads"]
+        )
         hidden = self.norm(self.dense(attended, f"{name}.attention.output.dense"), hidden, f"{name}.attention.output")
         wide = self.node("FastGelu", self.dense(hidden, f"{name}.intermediate.dense"), domain=FUSED)
         return self.norm(self.dense(wide, f"{name}.output.dense"), hidden, f"{name}.output")

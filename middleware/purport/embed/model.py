@@ -1,9 +1,11 @@
 """Finds a sentence-transformers model, on the model hub or in a folder, and reads how it is to be used."""
 
 import hashlib
-import os
+import sys
+import uuid
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import platformdirs
@@ -11,7 +13,7 @@ import platformdirs
 from purport.model.errors import PurportError
 from purport.model.json import Json
 
-GRAPH_FORMAT = 1
+CACHE_FORMAT = 1
 WEIGHTS = "model.safetensors"
 EXPORTED = "onnx/model.onnx"
 DESCRIPTIONS = [
@@ -33,17 +35,23 @@ class ModelError(PurportError):
 @dataclass(frozen=True, slots=True)
 class Model:
     graph: Path
-    tokenizer: Json
+    tokenizer: Path
     max_tokens: int
     pooling: str
     query_prefix: str
     product_prefix: str
 
 
+def full_name(model: str) -> str:
+    """A name that means the same in any working directory: an index records it, and the proxy loads it."""
+    path = Path(model).expanduser()
+    return str(path.resolve()) if path.is_dir() or model.startswith((".", "~")) else model
+
+
 def find_model(name: str) -> Model:
-    folder = Path(name).expanduser()
+    folder = Path(name) if Path(name).is_absolute() else _from_hub(name)
     if not folder.is_dir():
-        folder = _download(name)
+        raise ValueError("there is no such folder")
     modules = {module["type"].rpartition(".")[2] for module in _read(folder, "modules.json")}
     if extra := modules - {"Transformer", "Pooling", "Normalize"}:
         raise ValueError(f"its {min(extra)} module is not supported")
@@ -52,7 +60,7 @@ def find_model(name: str) -> Model:
         prompts = E5_PROMPTS
     return Model(
         graph=_built_graph(folder) if _is_bert(folder) and (folder / WEIGHTS).exists() else _exported_graph(folder),
-        tokenizer=msgspec.json.decode((folder / "tokenizer.json").read_bytes()),
+        tokenizer=folder / "tokenizer.json",
         max_tokens=_read(folder, "sentence_bert_config.json").get("max_seq_length") or 512,
         pooling=_pooling(_read(folder, "1_Pooling/config.json")),
         query_prefix=prompts.get("query") or "",
@@ -60,7 +68,7 @@ def find_model(name: str) -> Model:
     )
 
 
-def _read(folder: Path, name: str) -> Json:
+def _read(folder: Path, name: str) -> Any:
     path = folder / name
     return msgspec.json.decode(path.read_bytes()) if path.exists() else {}
 
@@ -76,23 +84,24 @@ def _pooling(config: Json) -> str:
     return str(config.get("pooling_mode") or "+".join(sorted(flags)) or "mean")
 
 
-def _download(name: str) -> Path:
-    """The model's folder in the hub's cache. A cached model is never refreshed: stored vectors depend on it."""
-    from huggingface_hub import snapshot_download, try_to_load_from_cache  # slow, and a folder needs neither
+def _from_hub(name: str) -> Path:
+    """The model's folder in the hub's cache. It is never refreshed, because stored vectors depend on it."""
+    record = _cached("models", name)
+    if not (record.exists() and Path(record.read_text(), "tokenizer.json").exists()):
+        _store(record, bytes(_download(name)))
+    return Path(record.read_text())
 
-    for weights in (WEIGHTS, EXPORTED):
-        if isinstance(cached := try_to_load_from_cache(name, weights), str):
-            folder = Path(cached.removesuffix(weights))
-            if all((folder / file).exists() for file in ("config.json", "tokenizer.json")) and (
-                weights == EXPORTED or _is_bert(folder)
-            ):
-                return folder
-    folder = Path(snapshot_download(name, allow_patterns=DESCRIPTIONS))
-    if _is_bert(folder):
-        snapshot_download(name, allow_patterns=WEIGHTS, revision=folder.name)
-    if not (_is_bert(folder) and (folder / WEIGHTS).exists()):
-        snapshot_download(name, allow_patterns=f"{EXPORTED}*", revision=folder.name)
-    return folder
+
+def _download(name: str) -> Path:
+    import huggingface_hub as hub  # slow, and needed once
+    from huggingface_hub.utils.tqdm import disable_progress_bars
+
+    if not sys.stderr.isatty():
+        disable_progress_bars()
+    folder = Path(hub.snapshot_download(name, allow_patterns=DESCRIPTIONS))
+    if _is_bert(folder) and ((folder / WEIGHTS).exists() or WEIGHTS in hub.list_repo_files(name, revision=folder.name)):
+        return Path(hub.hf_hub_download(name, WEIGHTS, revision=folder.name)).parent
+    return Path(hub.snapshot_download(name, allow_patterns=f"{EXPORTED}*", revision=folder.name))
 
 
 def _exported_graph(folder: Path) -> Path:
@@ -103,13 +112,22 @@ def _exported_graph(folder: Path) -> Path:
 
 def _built_graph(folder: Path) -> Path:
     weights = (folder / WEIGHTS).resolve()
-    key = hashlib.sha256(f"{weights} {weights.stat().st_size} {weights.stat().st_mtime_ns}".encode()).hexdigest()
-    path = platformdirs.user_cache_path("purport") / "graphs" / f"{key[:24]}.v{GRAPH_FORMAT}.onnx"
+    path = _cached("graphs", f"{weights} {weights.stat().st_size} {weights.stat().st_mtime_ns}")
     if not path.exists():
         from purport.embed.graph import bert_graph  # imports onnx, which serving never needs
 
-        path.parent.mkdir(parents=True, exist_ok=True)
-        partial = path.with_suffix(f".{os.getpid()}")
-        partial.write_bytes(bert_graph(weights, _read(folder, "config.json")))
-        partial.replace(path)
+        _store(path, bert_graph(weights, _read(folder, "config.json")))
     return path
+
+
+def _cached(kind: str, key: str) -> Path:
+    digest = hashlib.sha256(key.encode()).hexdigest()[:24]
+    return platformdirs.user_cache_path("purport") / kind / f"{digest}.v{CACHE_FORMAT}"
+
+
+def _store(path: Path, content: bytes) -> None:
+    """Whole or not at all, since several workers may load a model at once."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_suffix(f".{uuid.uuid4().hex}")
+    partial.write_bytes(content)
+    partial.replace(path)

@@ -98,7 +98,10 @@ class Node:
                 f"`purport engine up --port N`, and give other commands --upstream http://{HOST}:N."
             )
         require_space(self.folder, WORKING_MEGABYTES)
-        if os.geteuid() == 0 and subprocess.run(["test", "-x", self.home, "-a", "-x", self.folder], **_user()).returncode:
+        if (
+            os.geteuid() == 0
+            and subprocess.run(["test", "-x", self.home, "-a", "-x", self.folder], **_user()).returncode
+        ):
             raise PurportError(
                 f"OpenSearch refuses to run as root, and the user `nobody` cannot enter {self.home}. "
                 "Set PURPORT_HOME to a folder that it can, or unset it."

@@ -1,13 +1,132 @@
-"""Clauses for sizes."""
+"""The clause that scores a size, and the filter for a bound."""
+
+from collections.abc import Iterator, Sequence
 
 from purport.model.json import Json
-from purport.model.size import Size
-from purport.render.target import Target
+from purport.model.profile import FACTS
+from purport.model.roles import Role
+from purport.model.schema import Field
+from purport.model.size import Bound, Size, SizeSpellings
+from purport.render.clauses import any_of, best_of, worth
+from purport.render.fields import phrase_fields, whole_fields
+from purport.render.size_pattern import bound_patterns
+from purport.render.target import Target, within
+from purport.understand.size_matches import TWO_PARTS, Match, matches, own_term
+from purport.understand.size_terms import lone_term, ordered_term, shadow, skeleton
+
+SIZES = f"{FACTS}.sizes"
+_AS_TYPED = 0.75  # words alone may be a piece of another size
+_ELSEWHERE = 0.55  # in a description or another lesser field
+_MOST_PHRASES = 6  # for one level of credit
+_MOST_LESSER_PHRASES = 3
+_MOST_BOUND_PHRASES = 60
+
+
+def _interval(phrases: Sequence[str]) -> Json:
+    rules = [{"match": {"query": phrase, "ordered": True, "max_gaps": 0}} for phrase in phrases]
+    return {"any_of": {"intervals": rules}}
+
+
+def _spelled(field: Field, spellings: Sequence[str], known: SizeSpellings) -> Json:
+    """Any of the spellings, except as a piece of another size: `2 in.` is not the end of `1/2 in.`."""
+    own = [skeleton(spelling) for spelling in spellings]
+    # `3/4` already matches `3/4 in`.
+    spellings = [one for one, words in zip(spellings, own, strict=True) if words[:-1] not in own]
+    inside_own = " | ".join(f" {' '.join(words)} " for words in own)
+    shadows = dict.fromkeys(map(shadow, own))
+    rivals = [rival for key in shadows for rival in known.rivals.get(key, "").split("\t") if rival]
+    rivals = [rival for rival in dict.fromkeys(rivals) if f" {rival} " not in inside_own][:_MOST_PHRASES]
+    if not rivals:
+        return within(field, any_of({"match_phrase": {field.name: spelling}} for spelling in spellings))
+    rule = _interval(spellings)
+    rule["any_of"]["filter"] = {"not_overlapping": _interval(rivals)}
+    return within(field, {"intervals": {field.name: rule}})
+
+
+def _spellings(terms: Sequence[str], known: SizeSpellings, most: int) -> list[str]:
+    """Each term's commonest spelling before any term's second."""
+    ranked = [(rank, one) for term in terms for rank, one in enumerate(known.spellings(term))]
+    return list(dict.fromkeys(one for _, one in sorted(ranked, key=lambda pair: pair[0])))[:most]
+
+
+def _as_typed(size: Size, known: SizeSpellings) -> list[str]:
+    """For products that the profile has not seen: the shopper's words, and the catalogue's way to write each part."""
+    parts = [
+        next((one for one in known.spellings(own_term([part])) if part.unit and part.unit.label in one), str(part))
+        for part in (part._replace(axis=None) for part in size.parts)
+    ]
+    return [size.typed] if not size.parts[0].unit and len(parts) == 1 else list({size.typed: 0, " x ".join(parts): 0})
+
+
+def _by_spelling(levels: list[Match], title: Field, known: SizeSpellings) -> Iterator[Json]:
+    used: set[str] = set()
+    for credit, terms in levels:
+        spellings = _spellings(terms, known, _MOST_PHRASES if credit > TWO_PARTS else _MOST_LESSER_PHRASES)
+        if fresh := [spelling for spelling in spellings if spelling not in used]:
+            used.update(fresh)
+            yield worth(credit, _spelled(title, fresh, known))
 
 
 def size_clause(size: Size, target: Target) -> Json | None:
-    return None
+    """Matches products with the size, wholly or in part, and scores them from 0 to 1."""
+    known, titles = target.profile.sizes, phrase_fields(target, Role.TITLE)
+    if not titles:
+        return None
+    levels = matches(size.parts, known)
+    best = _spellings([term for credit, terms in levels if credit > _AS_TYPED for term in terms], known, _MOST_PHRASES)
+    if target.profile.managed:
+        clauses = [worth(credit, {"terms": {SIZES: terms}}) for credit, terms in levels]
+    else:
+        clauses = list(_by_spelling(levels, titles[0], known))
+    typed = _as_typed(size, known)
+    if not target.profile.managed:
+        seen = [skeleton(spelling) for spelling in best]
+        typed = [one for one in typed if skeleton(one) not in seen]
+    if typed:
+        clauses.append(worth(_AS_TYPED, _spelled(titles[0], typed, known)))
+    elsewhere = list(dict.fromkeys([*best[: _MOST_LESSER_PHRASES - 1], size.typed]))
+    others = titles[1:] + phrase_fields(target, Role.ATTRIBUTE, Role.CATEGORY, Role.DESCRIPTION)
+    phrases = [within(one, {"match_phrase": {one.name: spelling}}) for one in others for spelling in elsewhere]
+    phrases += [within(one, {"terms": {one.name: [*best, size.typed]}}) for one in whole_fields(target, Role.ATTRIBUTE)]
+    return best_of([*clauses, worth(_ELSEWHERE, any_of(phrases))] if phrases else clauses)
+
+
+def _spellings_within(bound: Bound, known: SizeSpellings) -> list[str]:
+    families = {
+        one.unit.family: one.unit.base / one.unit.factor for one in known.units if one.unit.dimension == bound.dimension
+    }
+    terms = [
+        f"{bound.axis}={lone_term(value, family)}" if bound.axis in known.axes else lone_term(value, family)
+        for family, base in families.items()
+        for value in known.values.get(family, ())
+        if bound.low <= value * base <= bound.high
+    ]
+    return _spellings(sorted(terms, key=known.products, reverse=True), known, _MOST_BOUND_PHRASES)
+
+
+def _by_pattern(bound: Bound, fields: list[Field], known: SizeSpellings) -> Json:
+    inside, outside = (
+        [
+            within(field, {"regexp": {field.name: {"value": pattern, "case_insensitive": True}}})
+            for field in fields
+            for pattern in patterns
+        ]
+        for patterns in bound_patterns(bound, known)
+    )
+    return {"bool": {"filter": any_of(inside), "must_not": outside}}
 
 
 def size_filter(size: Size, target: Target) -> Json | None:
-    return None
+    """None where no product is known to have such a quantity."""
+    bound, known = size.bound, target.profile.sizes
+    if bound is None or all(written.unit.dimension != bound.dimension for written in known.units):
+        return None
+    if not target.profile.managed and (keywords := whole_fields(target, Role.TITLE, Role.ATTRIBUTE)):
+        return _by_pattern(bound, keywords, known)
+    titles, spellings = phrase_fields(target, Role.TITLE)[:1], _spellings_within(bound, known)
+    written = any_of(_spelled(title, spellings, known) for title in titles if spellings)
+    if not target.profile.managed:
+        return written if titles else None
+    name = f"{bound.dimension}.{bound.axis}" if bound.axis else bound.dimension
+    facts = {"range": {SIZES: {"gte": ordered_term(name, bound.low), "lte": ordered_term(name, bound.high)}}}
+    return any_of([facts, {"bool": {"filter": written, "must_not": {"exists": {"field": SIZES}}}}])

@@ -41,7 +41,7 @@ class _Language:
         fits = (
             group == 0
             or (small == 0 and value < 100)
-            or (small % 10 == 0 and (small >= 20 or self.scores) and value < 10)
+            or (small % 10 == 0 and small >= (10 if self.scores else 20) and value < 10)
             or (self.scores and small in (60, 80) and value < 20)
             or (self.ones_first and small < 10 and 20 <= value < 100)
         )
@@ -69,8 +69,8 @@ class _Language:
         return found
 
 
-def _language(entry: Json) -> _Language:
-    values = {fold(word): float(value) for word, value in entry["values"].items()}
+def _language(entry: Json, inventory: Json) -> _Language:
+    values = {fold(word): float(value) for word, value in (entry["values"] | inventory.get("numbers", {})).items()}
     links = frozenset(map(fold, entry["links"])) | {"-"}
     pieces = sorted(values.keys() | links, key=len, reverse=True)
     compound = re.compile("|".join(map(re.escape, pieces))) if entry.get("compounds") else None
@@ -81,7 +81,9 @@ def _language(entry: Json) -> _Language:
 class NumberWords:
     def __init__(self, lexicon: Lexicon) -> None:
         entries = lexicon["numbers"].values()
-        self._languages = [_language(entry) for entry in entries]
+        self._languages = [
+            _language(entry, lexicon["inventory"].get(name, {})) for name, entry in lexicon["numbers"].items()
+        ]
         self._first_words = {word for one in self._languages for word in one.values.keys() | one.articles}
         self._compound_starts = {word[:3] for one in self._languages if one.compound for word in one.values}
         self.scales = {fold(word): float(value) for entry in entries for word, value in entry["after_digits"].items()}

@@ -1,13 +1,54 @@
-from collections.abc import Iterable
+"""Dimensions and quantities in a query: `24 x 8`, `¾ inch`, `40 gal`, `at least 8 ft wide`."""
+
+import unicodedata
+from collections.abc import Iterator
 
 from purport.model.lexicon import Lexicon
-from purport.model.reading import Meaning, Reading
+from purport.model.reading import Evidence, Meaning, Reading
+from purport.model.size import Size, SizeSpellings
 from purport.model.text import Text
 from purport.understand.recogniser import Context
+from purport.understand.size_bounds import SizeBounds
+from purport.understand.size_matches import own_term
+from purport.understand.size_syntax import SizeSyntax, Written
+from purport.understand.size_terms import shared_units
+
+# Each size costs the cluster several clauses; any more in one query are searched as words.
+MOST_SIZES = 4
 
 
 class Sizes:
-    def __init__(self, lexicon: Lexicon) -> None: ...
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._syntax = SizeSyntax(lexicon)
+        self._bounds = SizeBounds(lexicon, self._syntax.units)
 
-    def __call__(self, text: Text, context: Context) -> Iterable[Reading[Meaning]]:
-        return ()
+    def __call__(self, text: Text, context: Context) -> Iterator[Reading[Meaning]]:
+        found = [written for written in self._syntax.find(text) if not _is_money(text, written)]
+        sizes = [written for written in found if written.is_size]
+        if not sizes:
+            return
+        yield from self._bounds.read(text, found)
+        for written in sizes[:MOST_SIZES]:
+            if reading := self._reading(text, written, context.profile.sizes):
+                yield reading
+
+    def _reading(self, text: Text, written: Written, known: SizeSpellings) -> Reading[Meaning] | None:
+        parts = shared_units([part.measure for part in written.parts])
+        products = known.products(own_term(parts))
+        typed = text.typed(written.parts[0].first, written.parts[-1].unit_end)
+        evidence = Evidence.WORDING
+        if typed.lower() in self._syntax.also_names:
+            if products <= known.names.get(typed.lower(), 0):
+                return None
+            evidence = Evidence.CATALOGUE
+        if written.may_be_preposition(text):
+            if self._bounds.follows_comparator(text, written):
+                return None
+            typed = text.typed(written.first, written.last - 1)
+        size = Size(" x ".join(map(str, parts)), parts, typed, products)
+        return Reading(self._bounds.start_with_around(text, written), written.last, size, evidence)
+
+
+def _is_money(text: Text, written: Written) -> bool:
+    before = text.words[written.first - 1] if written.first else ""
+    return len(before) == 1 and unicodedata.category(before) == "Sc" and text.tokens[written.first].glued

@@ -11,10 +11,11 @@ class Limit:
     kind: ClassVar[str] = "limit"
     on: Literal["price", "rating", "date"]
     label: str
-    low: float | str | None = None  # a price is in whole units of the catalogue's currency; a date is in ISO 8601
+    low: float | str | None = None  # a price is in whole units of its currency; a date is in ISO 8601
     high: float | str | None = None
     low_included: bool = True
     high_included: bool = True
+    currencies: tuple[str, ...] = ()  # what a price may be in; with none, it is in the shopper's own currency
     unapplied: str | None = None  # why it cannot be honoured, such as a currency with no rate
 
     def __str__(self) -> str:
@@ -28,4 +29,6 @@ class Order:
     descending: bool
 
     def __str__(self) -> str:
+        if self.on == "date":
+            return "newest first" if self.descending else "oldest first"
         return f"{'highest' if self.descending else 'lowest'} {self.on} first"

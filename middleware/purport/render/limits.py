@@ -3,14 +3,17 @@
 from purport.model.json import Json
 from purport.model.limits import Limit, Order
 from purport.model.roles import PriceField, Role
+from purport.model.schema import DATE_TYPES, KEYWORD_TYPES
 from purport.render.clauses import any_of
 from purport.render.target import Target, within
 
-_DATE_TYPES = ("date", "date_nanos")
-_EITHER_PRICE = (
-    "def own = doc[params.own]; if (own.size() > 0 && own.value > 0) { return own.value }"
-    " def other = doc[params.other]; return other.size() > 0 ? other.value : params.missing"
-)
+_WRITTEN_IN_RANGE = """for (def written : doc[params.field]) { try { double n = Double.parseDouble(written);
+if ((params.gt == null || n > params.gt) && (params.gte == null || n >= params.gte)
+&& (params.lt == null || n < params.lt) && (params.lte == null || n <= params.lte)) { return true }
+} catch (NumberFormatException e) {} } return false"""
+_FIRST_NUMBER = """for (def name : params.fields) { if (doc.containsKey(name) && doc[name].size() > 0) { try {
+double n = Double.parseDouble(String.valueOf(doc[name].value)); if (n > 0) { return n }
+} catch (NumberFormatException e) {} } } return params.missing"""
 _BEYOND_ANY_PRICE = 1e15
 
 
@@ -19,16 +22,16 @@ def limit_filter(limit: Limit, target: Target) -> Json | None:
     if limit.unapplied:
         return None
     if limit.on == "price":
-        price = _price(target)
+        price = _price(target, limit.currencies)
         return _price_filter(limit, price, target) if price else None
     name = _field(limit.on, target)
     if name is None:
         return None
     field = target.profile.schema.get(name)
-    bounds = _bounds(limit)
     if limit.on == "date":
-        bounds = _date_bounds(bounds, holds_years=field is not None and field.type not in _DATE_TYPES)
-    clause = {"range": {name: bounds}}
+        clause = {"range": {name: _date_bounds(_bounds(limit), field.type if field else "date")}}
+    else:
+        clause = _range(name, _bounds(limit), target)
     return within(field, clause) if field else clause
 
 
@@ -36,17 +39,41 @@ def order_sort(order: Order, target: Target) -> list[Json]:
     direction = {"order": "desc" if order.descending else "asc"}
     if order.on == "price":
         price = _price(target)
-        return [_price_sort(price, order, direction)] if price else []
+        return [_price_sort(price, direction, target)] if price else []
     name = _field(order.on, target)
     if name is None:
         return []
     field = target.profile.schema.get(name)
     rows = {"nested": {"path": field.nested_path}} if field and field.nested_path else {}
+    if order.on == "rating" and _is_written(name, target):
+        return [_script_sort(name, None, direction | rows)]
     return [{name: direction | rows | {"unmapped_type": field.type if field else "long"}}]
 
 
-def _price(target: Target) -> PriceField | None:
-    return target.scope.price or next(iter(target.profile.roles.prices), None)
+def _price(target: Target, currencies: tuple[str, ...] = ()) -> PriceField | None:
+    """The price that this shopper pays, unless they named a currency that another of the prices is in."""
+    roles = target.profile.roles
+    prices = [price for price in (target.scope.price, *roles.prices) if price]
+    named = [price for price in prices if (price.currency or roles.currency) in currencies]
+    return next(iter(named or prices), None)
+
+
+def _is_written(name: str, target: Target) -> bool:
+    """Whether a number is indexed as a string, which the cluster would compare letter by letter."""
+    field = target.profile.schema.get(name)
+    return field is not None and field.type in KEYWORD_TYPES
+
+
+def _range(name: str, bounds: Json, target: Target) -> Json:
+    if _is_written(name, target):
+        return {"script": {"script": {"source": _WRITTEN_IN_RANGE, "params": {"field": name} | bounds}}}
+    return {"range": {name: bounds}}
+
+
+def _script_sort(name: str, otherwise: str | None, options: Json) -> Json:
+    missing = -1 if options["order"] == "desc" else _BEYOND_ANY_PRICE
+    params = {"fields": [name, otherwise] if otherwise else [name], "missing": missing}
+    return {"_script": options | {"type": "number", "script": {"source": _FIRST_NUMBER, "params": params}}}
 
 
 def _field(role: str, target: Target) -> str | None:
@@ -61,10 +88,12 @@ def _bounds(limit: Limit, scale: int = 1) -> Json:
     }
 
 
-def _date_bounds(bounds: Json, holds_years: bool) -> Json:
-    if not holds_years:
+def _date_bounds(bounds: Json, field_type: str) -> Json:
+    if field_type in DATE_TYPES:
         return bounds | {"format": "strict_date_optional_time"}
-    # A year that an upper bound only partly covers may hold the product.
+    if field_type in KEYWORD_TYPES:
+        return bounds
+    # A numeric field holds years, and a year that an upper bound only partly covers may hold the product.
     return {"lte" if name == "lt" and day[4:10] != "-01-01" else name: int(day[:4]) for name, day in bounds.items()}
 
 
@@ -80,13 +109,13 @@ def _in_row(price: PriceField, clause: Json) -> Json:
 
 def _price_filter(limit: Limit, price: PriceField, target: Target) -> Json:
     bounds = _bounds(limit, price.scale)
-    own: Json = {"range": {price.name: bounds}}
+    own: Json = _range(price.name, bounds, target)
     if price.otherwise is None:
         return _in_row(price, own)
     # Shops write 0 for "no sale price" as often as they leave the field out.
-    is_set: Json = {"range": {price.name: {"gt": 0}}}
+    is_set: Json = _range(price.name, {"gt": 0}, target)
     own = {"bool": {"filter": [is_set, own]}}
-    other: Json = {"range": {price.otherwise: bounds}}
+    other: Json = _range(price.otherwise, bounds, target)
     field = target.profile.schema.get(price.otherwise)
     if field is None or field.nested_path == price.nested_path:
         return _in_row(price, any_of([own, {"bool": {"filter": other, "must_not": is_set}}]))
@@ -94,13 +123,11 @@ def _price_filter(limit: Limit, price: PriceField, target: Target) -> Json:
     return any_of([_in_row(price, own), unset])
 
 
-def _price_sort(price: PriceField, order: Order, options: Json) -> Json:
-    options = options | {"mode": "max" if order.descending else "min"}
+def _price_sort(price: PriceField, direction: Json, target: Target) -> Json:
+    options = direction | {"mode": "max" if direction["order"] == "desc" else "min"}
     if price.nested_path:
         row = {"filter": {"bool": {"filter": _row_terms(price)}}} if price.where else {}
         options["nested"] = {"path": price.nested_path} | row
-    if price.otherwise is None:
-        return {price.name: options | {"unmapped_type": "double"}}
-    missing = -1 if order.descending else _BEYOND_ANY_PRICE
-    params = {"own": price.name, "other": price.otherwise, "missing": missing}
-    return {"_script": options | {"type": "number", "script": {"source": _EITHER_PRICE, "params": params}}}
+    if price.otherwise or _is_written(price.name, target):
+        return _script_sort(price.name, price.otherwise, options)
+    return {price.name: options | {"unmapped_type": "double"}}

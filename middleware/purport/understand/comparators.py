@@ -6,7 +6,7 @@ from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from purport.model.lexicon import Lexicon
 from purport.model.text import Text
-from purport.understand.phrases import Match, Phrases
+from purport.understand.phrases import Match, Phrases, listed_phrases, tabled_phrases
 
 
 class Relation(StrEnum):
@@ -47,20 +47,21 @@ class Bound(NamedTuple, Generic[A]):
 class Comparators:
     def __init__(self, lexicon: Lexicon, *topics: str) -> None:
         """Each topic adds its own `before` and `after` tables, as prices do with `cheaper than`."""
-        entries = [entry for topic in ("comparators", *topics) for entry in lexicon[topic].values()]
         self._before, self._after = (
             Phrases(
                 (phrase, Relation(relation))
-                for entry in entries
-                for relation, phrases in entry.get(side, {}).items()
-                for phrase in phrases
+                for topic in ("comparators", *topics)
+                for phrase, relation in tabled_phrases(lexicon, topic, side)
             )
             for side in ("before", "after")
         )
         self._nots, self._openers, self._links, self._pairs = (
-            Phrases((phrase, None) for entry in entries for phrase in entry.get(name, ()))
-            for name in ("nots", "openers", "links", "pairs")
+            listed_phrases(lexicon, "comparators", key) for key in ("nots", "openers", "links", "pairs")
         )
+
+    def leads_to(self, text: Text, first: int) -> bool:
+        """Whether the words before a token say that an amount starts there."""
+        return any(table.before(text.words, first) for table in (self._before, self._openers, self._links, self._pairs))
 
     def before(self, text: Text, first: int) -> Match[Relation] | None:
         """The comparator that ends just before a token. `not over` is `at most`."""

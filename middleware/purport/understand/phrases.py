@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import Generic, NamedTuple, TypeVar
 
-from purport.understand.tokens import tokenize
+from purport.model.lexicon import Lexicon
+from purport.understand.tokens import fold, tokenize
 
 V = TypeVar("V")
 Words = tuple[str, ...]
@@ -54,3 +55,19 @@ class Phrases(Generic[V]):
             if word in self.starts and first >= reached and (match := self.at(words, first)):
                 reached = match.last
                 yield match
+
+
+def listed_phrases(lexicon: Lexicon, topic: str, *keys: str) -> Phrases[str]:
+    """Some of a topic's lists, in all languages. Each phrase's value is the key of its list."""
+    return Phrases((phrase, key) for key in keys for entry in lexicon[topic].values() for phrase in entry.get(key, ()))
+
+
+def listed_words(lexicon: Lexicon, topic: str, key: str) -> frozenset[str]:
+    return frozenset(fold(word) for entry in lexicon[topic].values() for word in entry.get(key, ()))
+
+
+def tabled_phrases(lexicon: Lexicon, topic: str, table: str) -> Iterator[tuple[str, str]]:
+    """Each phrase in a table of lists, in all languages, with the key of its list."""
+    for entry in lexicon[topic].values():
+        for key, phrases in entry.get(table, {}).items():
+            yield from ((phrase, key) for phrase in phrases)

@@ -1,31 +1,43 @@
 """Runs every recogniser over a query and chooses among their readings."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from importlib.metadata import entry_points
 
 from purport.model.lexicon import Lexicon
-from purport.model.reading import Meaning, Reading
+from purport.model.reading import Evidence, Meaning, Reading
 from purport.model.text import Text
 from purport.understand.code import Codes
+from purport.understand.colour import Colours
+from purport.understand.date import Dates
 from purport.understand.money import Prices
+from purport.understand.names import Names
 from purport.understand.negation import Exclusions
+from purport.understand.rating import Ratings
 from purport.understand.recogniser import Context, Recogniser
 from purport.understand.size import Sizes
 
 # Of two readings with the same length and evidence, the one from the earlier recogniser wins.
 RECOGNISERS: dict[str, Callable[[Lexicon], Recogniser]] = {
     "prices": Prices,
+    "ratings": Ratings,
+    "dates": Dates,
     "negation": Exclusions,
     "sizes": Sizes,
     "codes": Codes,
+    "names": Names,
+    "colours": Colours,
 }
+
+
+def _precedence(reading: Reading[Meaning]) -> tuple[bool, int, int]:
+    return reading.evidence is Evidence.HINT, reading.first - reading.last, -reading.evidence
 
 
 def resolve(candidates: Iterable[Reading[Meaning]]) -> tuple[Reading[Meaning], ...]:
     """Keep readings that do not overlap: the longest first, then the one with the better evidence."""
     kept: list[Reading[Meaning]] = []
     taken: set[int] = set()
-    for reading in sorted(candidates, key=lambda reading: (reading.first - reading.last, -reading.evidence)):
+    for reading in sorted(candidates, key=_precedence):
         covered = range(reading.first, reading.last)
         if taken.isdisjoint(covered):
             taken.update(covered)
@@ -38,10 +50,14 @@ class Reader:
         plugins = {point.name: point.load() for point in entry_points(group="purport.recognisers")}
         self._recognisers = {name: build(lexicon) for name, build in (RECOGNISERS | plugins).items()}
 
-    def read(self, text: Text, context: Context) -> tuple[Reading[Meaning], ...]:
+    def read(
+        self, text: Text, context: Context, literal: Sequence[tuple[int, int]] = ()
+    ) -> tuple[Reading[Meaning], ...]:
+        """No reading touches the `literal` ranges of tokens."""
         return resolve(
             reading
             for name, recognise in self._recognisers.items()
             if name not in context.settings.off
             for reading in recognise(text, context)
+            if all(reading.last <= first or last <= reading.first for first, last in literal)
         )

@@ -26,6 +26,7 @@ class Profile:
     roles: Roles = field(default_factory=Roles)
     dialect: Dialect = field(default_factory=Dialect)
     managed: bool = False
+    default_fields: tuple[str, ...] = ("*",)  # what a query that names no field searches
     encoder: str | None = None  # the model that made the index's vectors, if it has any
     vocabulary: Vocabulary = field(default_factory=Vocabulary)
     sizes: SizeSpellings = field(default_factory=SizeSpellings)

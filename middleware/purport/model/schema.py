@@ -26,6 +26,7 @@ class Field:
     # What its analyzer does, found by asking the cluster:
     splits_words: bool = False  # false for keywords, and for text with a keyword tokenizer
     makes_grams: bool = False  # n-grams, edge n-grams or shingles
+    matches_parts: bool = False  # it indexes parts of words, so an unfinished word matches
     stems: bool = False
     keeps_stop_words: bool = True
 

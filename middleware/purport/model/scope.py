@@ -34,6 +34,7 @@ class Edit:
 
     scoring: Callable[[Reword], Json] | None = None
     matching: Callable[[Reword], Json] | None = None  # for copies in filters and aggregations
+    words: str | None = None  # for copies that can only be reworded, such as one inside a restricted `nested`
     filters: tuple[Json, ...] = ()  # bind the whole request, wherever the text stands in it
     exclusions: tuple[Json, ...] = ()
     sort: tuple[Json, ...] = ()  # replaces an order by relevance, never one that the site chose

@@ -1,0 +1,68 @@
+"""Choose the typed text among the strings of a query."""
+
+from purport.request.dsl import Unreadable
+from purport.request.leaf import LOOK_UPS, PATTERNS, Leaf
+from purport.request.node import Node
+
+
+def typed_text(nodes: list[Node]) -> str:
+    """The text of the first rank that has any: clauses that choose the hits come before ones that only score."""
+    ranks: tuple[list[Leaf], ...] = ([], [], [], [])
+    for node in nodes:
+        leaf = node.leaf
+        if leaf and node.context.scores and _is_candidate(leaf):
+            ranks[2 * node.context.is_optional + leaf.is_fielded].append(leaf)
+    for leaves in ranks:
+        if leaves and (text := _choose(leaves)):
+            return text
+    raise Unreadable("no text")
+
+
+def _is_candidate(leaf: Leaf) -> bool:
+    return bool(leaf.aim.sources) and leaf.kind not in LOOK_UPS and (leaf.kind not in PATTERNS or leaf.aim.is_prose)
+
+
+def _choose(leaves: list[Leaf]) -> str | None:
+    if len(leaves) == 1:
+        return leaves[0].text if leaves[0].aim.is_prose or _could_be_typed(leaves) else None
+    prose = [leaf for leaf in leaves if leaf.aim.is_prose]
+    # Copies can differ in the marks that the site stripped, and the longest has lost the fewest.
+    fullest = max(prose or leaves, key=lambda leaf: (len(leaf.words), len(leaf.text)))
+    text, words = fullest.text, set(fullest.words)
+    apart = _word_by_word(prose)
+    if not words.issuperset(word for leaf in apart for word in leaf.words):
+        text, words = " ".join(leaf.text for leaf in apart), {word for leaf in apart for word in leaf.words}
+    squeezed = "".join(fullest.words)
+    carriers = [leaf for leaf in leaves if words.issuperset(leaf.words) or "".join(leaf.words) == squeezed]
+    rivals = [leaf for leaf in leaves if leaf not in carriers] if len(carriers) < len(leaves) else []
+    if rivals and (not _is_repeated(carriers) or not prose or any(leaf.aim.is_prose for leaf in rivals)):
+        raise Unreadable("two texts")
+    return text if prose or _could_be_typed(carriers) else None
+
+
+def _word_by_word(leaves: list[Leaf]) -> list[Leaf]:
+    """One leaf for each word, in order, where the site asks the same fields for several single words."""
+    by_aim: dict[object, list[Leaf]] = {}
+    for leaf in leaves:
+        if " " not in leaf.text:
+            run = by_aim.setdefault(leaf.aim, [])
+            if not run or run[-1].words != leaf.words:
+                run.append(leaf)
+    run = max(by_aim.values(), key=lambda run: len({leaf.words for leaf in run}), default=[])
+    words = [leaf.words for leaf in run]
+    for period in range(2, len(run) + 1):
+        if len(run) % period == 0 and words[period:] == words[:-period]:
+            return run[:period]
+    return []
+
+
+def _is_repeated(leaves: list[Leaf]) -> bool:
+    return len(leaves) > 1 or len(leaves[0].aim.sources) > 1
+
+
+def _could_be_typed(leaves: list[Leaf]) -> bool:
+    """Away from any prose, one string on one field is most often the site's own: a category, or a status."""
+    if len({source for leaf in leaves for source in leaf.aim.sources}) > 1:
+        return not all(leaf.aim.is_label for leaf in leaves) and not all(leaf.is_fielded for leaf in leaves)
+    leaf = leaves[0]
+    return not leaf.aim.is_label and not leaf.is_fielded and (leaf.aim.is_code or " " in leaf.text)

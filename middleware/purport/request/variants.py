@@ -1,0 +1,30 @@
+"""Make a limit and the site's own conditions hold for one and the same nested variant."""
+
+from collections.abc import Iterable
+
+from purport.model.json import Json
+from purport.request.dsl import listed, mapping
+from purport.request.price import terms
+
+
+def nested_filters(filters: Iterable[Json]) -> list[Json]:
+    """The bodies of the nested queries that these filters require."""
+    found = []
+    for clause in filters:
+        if "nested" in clause:
+            found.append(clause["nested"])
+        group = mapping(clause.get("bool"))
+        found += nested_filters(listed(group.get("filter")) + listed(group.get("must")))
+    return found
+
+
+def joined(nested: Json, limits: list[Json]) -> Json:
+    """The body of a site's nested query, narrowed by each limit that is about the same rows."""
+    alike = [limit["query"] for limit in limits if limit["path"] == nested.get("path") and _same_rows(limit, nested)]
+    return {**nested, "query": {"bool": {"must": [nested["query"]], "filter": alike}}} if alike else nested
+
+
+def _same_rows(limit: Json, nested: Json) -> bool:
+    """A limit that picks its row, as a price does among name and value pairs, says nothing of the other rows."""
+    picked = {(name, str(value)) for name, value in terms(limit["query"])}
+    return picked <= {(name, str(value)) for name, value in terms(nested["query"])}

@@ -54,7 +54,7 @@ def _find(body: Json, profile: Profile, named: str | None) -> Found:
     if not copies.mark(root):
         raise Unreadable("named text not in the query" if named else "no text")
     regions = {region: searching(region) for region in regions_of(root)}
-    main = max(regions, key=lambda region: _importance(region, regions[region])) if len(regions) > 1 else [*regions][0]
+    main = max(regions, key=lambda region: _importance(region, regions[region]))
     sources = sources_of(regions[main])
     _open(regions, main, sources)
     elsewhere = []

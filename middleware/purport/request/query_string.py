@@ -1,4 +1,4 @@
-"""Take a `query_string` apart into the bool that it stands for, so that its text and its rules become separate clauses."""
+"""Take a `query_string` apart into the bool that it stands for, with its text and its rules as separate clauses."""
 
 from dataclasses import dataclass, replace
 from itertools import pairwise

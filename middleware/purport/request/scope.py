@@ -19,8 +19,10 @@ def scope_of(body: Json, profile: Profile, root: Node, region: Node, copies: lis
     """`region` is the one that matters most, and `copies` are the clauses through which it searches."""
     leaves = [node.leaf for node in copies if node.leaf]
     worded = [leaf for leaf in leaves if leaf.aim.sources]
+    fields, unit_boost = _fields(copies)
     return Scope(
-        fields=_fields(copies),
+        fields=fields,
+        unit_boost=unit_boost,
         price=shown_price(body, profile.roles.prices),
         all_words=_needs_all_words(region),
         as_you_type=bool(worded) and _completes_words(worded),
@@ -30,7 +32,7 @@ def scope_of(body: Json, profile: Profile, root: Node, region: Node, copies: lis
     )
 
 
-def _fields(copies: list[Node]) -> tuple[SearchedField, ...]:
+def _fields(copies: list[Node]) -> tuple[tuple[SearchedField, ...], float]:
     """Each field at its highest boost. Phrase and prefix clauses carry bonuses, so plain ones speak first."""
     plain: dict[str, float] = {}
     bonus: dict[str, float] = {}
@@ -51,7 +53,7 @@ def _fields(copies: list[Node]) -> tuple[SearchedField, ...]:
     return tuple(
         SearchedField(name, round(boost / least, 4), analyzers[name].pop() if len(analyzers[name]) == 1 else None)
         for name, boost in boosts.items()
-    )
+    ), least
 
 
 def _needs_all_words(node: Node) -> bool:

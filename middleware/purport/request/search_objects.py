@@ -1,10 +1,25 @@
 """A `Search` of opensearch-py or elasticsearch-dsl, to a plain body and back. Neither library is imported."""
 
+from dataclasses import dataclass
 from typing import Any, TypeVar, cast
 
 from purport.model.json import Json
+from purport.request.dsl import listed, without
 
 Request = TypeVar("Request")
+
+_SLOTS = ("must", "filter", "should", "must_not")
+_PARSED = ("query", "aggs", "aggregations")  # the libraries raise on clauses in these that they do not know
+
+
+@dataclass(frozen=True)
+class _Verbatim:
+    """Stands among a library's own clauses, which are only ever asked for their dict."""
+
+    clause: Json
+
+    def to_dict(self) -> Json:
+        return self.clause
 
 
 def to_body(request: Any) -> Json:
@@ -12,7 +27,25 @@ def to_body(request: Any) -> Json:
 
 
 def like(request: Request, body: Json) -> Request:
+    """`body` in the form that `request` has. A Search keeps its client, indexes, parameters and document types."""
     if isinstance(request, dict):
         return cast(Request, body)
-    search: Any = request
-    return cast(Request, search.extra(**body))
+    before = to_body(request)
+    changed = {key: value for key, value in body.items() if before.get(key) != value}
+    search = cast(Any, request)._clone()
+    search._extra = {key: value for key, value in search._extra.items() if key in body and key not in changed}
+    search.update_from_dict(without(changed, *_PARSED))
+    # The library's own aggregations stay, since it reads the reply by them; its extras are sent in their place.
+    search._extra |= {key: changed[key] for key in _PARSED[1:] if key in changed}
+    return cast(Request, _with_query(search, changed["query"]) if "query" in changed else search)
+
+
+def _with_query(search: Any, query: Json) -> Any:
+    """The query becomes the library's own Bool, so that `count`, `filter` and `exclude` go on working."""
+    group = query.get("bool", {"must": query})
+    search.query._proxied = None
+    search = search.filter("match_all")
+    search.query._proxied._params = {
+        key: [_Verbatim(clause) for clause in listed(value)] if key in _SLOTS else value for key, value in group.items()
+    }
+    return search

@@ -110,11 +110,20 @@ class SizeAspect:
         return {"sizes": sorted(terms)} if terms else {}
 
     def count(self, product: Product, found: FoundSizes) -> None:
-        self._names.update(found.names)
+        self._count_names(product, found)
         self._spellings.add({entry for mention in found.mentions for entry in mention.terms})
         for mention in found.mentions:
             for part in mention.parts:
                 self._count_words(mention.text, part)
+
+    def _count_names(self, product: Product, found: FoundSizes) -> None:
+        self._names.update(found.names)
+        lone = (mention.measures[0] for mention in found.mentions if len(mention.measures) == 1)
+        sizes = {f"{one.value:g}{one.unit.label}" for one in lone if one.unit} & self._syntax.also_names
+        for name in found.names | sizes:
+            titles = (passage.text for passage in product.passages if passage.role is Role.TITLE)
+            for stem in {token.stem for title in titles for token in title.tokens if token.text.isalpha()}:
+                self._names[f"{name} {stem}"] += 1 if name in found.names else -1
 
     def _count_words(self, text: Text, part: Part) -> None:
         if part.measure.unit and part.unit_name:

@@ -74,7 +74,8 @@ class SizeSpellings:
     values: dict[str, list[float]] = field(default_factory=dict)  # each family's, in order
     units: tuple[WrittenUnit, ...] = ()
     axes: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    names: dict[str, int] = field(default_factory=dict)  # products in which `3M` or `5G` is a name
+    # For `3m`, the products in which it is a name; for `3m tape`, those with that stem, less those of that size.
+    names: dict[str, int] = field(default_factory=dict)
 
     def products(self, term: str) -> int:
         return int(self.terms.get(term, "0").partition("\t")[0])

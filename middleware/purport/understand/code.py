@@ -15,6 +15,7 @@ from purport.understand.code_syntax import (
     Chunk,
     chunks,
     has_digit,
+    is_quantity,
     looks_like_code,
 )
 from purport.understand.code_table import Entry, Place, code_key, look_up, squeezed
@@ -51,7 +52,7 @@ class Codes:
         if key.isdecimal() and len(key) < _SHORTEST_SURE:
             # A short number is a code only as it stands: `1/2 3` is not model 123.
             entries = [entry for entry in entries if entry.place is Place.DIGITS or entry.spelling == written]
-            entries = entries if len(run) == 1 and (written == key or "-" in written) else []
+            entries = entries if len(run) == 1 and len(written) > SHORTEST_KEY else []
         if not (_is_known(run, entries, is_all, profile) if entries else self._is_likely(run, is_all, profile)):
             return None
         whole = [entry for entry in entries if entry.place is not Place.DIGITS]
@@ -65,7 +66,8 @@ class Codes:
             longer=tuple(entry.spelling for entry in entries if entry.place is Place.DIGITS)[:_MOST_SPELLINGS],
             products=products,
         )
-        evidence = Evidence.CATALOGUE if in_field and code.required else Evidence.WORDING if whole else Evidence.GUESS
+        is_sure = in_field and (code.required or len(key) >= _SHORTEST_SURE)
+        evidence = Evidence.CATALOGUE if is_sure else Evidence.WORDING if whole else Evidence.GUESS
         return Reading(run[0].first, run[-1].last, code, evidence)
 
     def _is_likely(self, run: Sequence[Chunk], is_all: bool, profile: Profile) -> bool:
@@ -79,6 +81,8 @@ class Codes:
             return False
         if len(run) == 1:
             return looks_like_code(written, self._units)
+        if any(is_quantity(chunk.written, self._units) for chunk in run):
+            return False
         words = [chunk.written for chunk in run if chunk.written.isalpha()]
         if not is_all or any(self._is_word(word, profile) for word in words):
             return False

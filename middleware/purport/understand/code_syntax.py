@@ -11,7 +11,12 @@ SHORTEST_KEY = 3
 LONGEST_KEY = 40
 _INNER_MARKS = frozenset("-./_#:+")
 _QUANTITY = re.compile(
-    r"[\d.,/-]+x[\d.,/x-]+[a-z]*|(\d+-)?\d\d?/\d\d?.*|\d{1,4}([.,]\d+)*|\d\d?-\d\d?|\d{1,3}-[a-z]{2,}[a-z-]*"
+    r"""([a-z]{5,})? [\d.,/-]+ ([a-z]{0,2} x [\d.,/-]+)+ [a-z]*  # 24x8, mirror18x20, 18lx16w
+      | (\d+-)? \d\d?/\d\d? .*                                   # 1-1/2in
+      | \d{1,4} ([.,]\d+)* | \d\d?-\d\d?                         # 2012, 12-2
+      | \d{1,3}-[a-z]{2}[a-z-]*                                  # 3-light
+    """,
+    re.VERBOSE,
 )
 _NUMBER_AND_WORD = re.compile(r"[\d.,]+-?([a-z]+)")
 
@@ -45,5 +50,9 @@ def looks_like_code(written: str, units: Units) -> bool:
     """`cmht51398`, `58-204` and `7330dn` do; `2012`, `24x8`, `3/4in` and `18-volt` do not."""
     if written.isalpha() or not SHORTEST_KEY <= len(written) <= LONGEST_KEY or not has_digit(written):
         return False
+    return not _QUANTITY.fullmatch(written) and not is_quantity(written, units)
+
+
+def is_quantity(written: str, units: Units) -> bool:
     measured = _NUMBER_AND_WORD.fullmatch(written)
-    return not _QUANTITY.fullmatch(written) and not (measured and units.names.get(measured[1]))
+    return measured is not None and units.names.get(measured[1]) is not None

@@ -8,7 +8,7 @@ from purport.model.json import Json
 from purport.model.lexicon import Lexicon
 from purport.understand.tokens import fold
 
-_MOST_WORDS = 12
+_MOST_WORDS = 24
 _LONGEST_COMPOUND = 60
 
 

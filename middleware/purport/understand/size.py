@@ -38,7 +38,7 @@ class Sizes:
         typed = text.typed(written.parts[0].first, written.parts[-1].unit_end)
         evidence = Evidence.WORDING
         if typed.lower() in self._syntax.also_names:
-            if products <= known.names.get(typed.lower(), 0):
+            if _is_name(typed.lower(), text, written, products, known):
                 return None
             evidence = Evidence.CATALOGUE
         if written.may_be_preposition(text):
@@ -47,6 +47,14 @@ class Sizes:
             typed = text.typed(written.first, written.last - 1)
         size = Size(" x ".join(map(str, parts)), parts, typed, products)
         return Reading(self._bounds.start_with_around(text, written), written.last, size, evidence)
+
+
+def _is_name(name: str, text: Text, written: Written, products: int, known: SizeSpellings) -> bool:
+    """In one shop, `3m tape` is by 3M and `3m cable` is three metres long: the other words vote."""
+    others = text.tokens[: written.first] + text.tokens[written.last :]
+    leanings = [known.names.get(f"{name} {token.stem}", 0) for token in others]
+    votes = sum((leaning > 0) - (leaning < 0) for leaning in leanings)
+    return votes > 0 if votes else products <= known.names.get(name, 0)
 
 
 def _is_money(text: Text, written: Written) -> bool:

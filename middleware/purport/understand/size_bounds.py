@@ -90,6 +90,8 @@ class SizeBounds:
         if len(words) > 1 or words[0] not in self._terse:
             return True
         stands_after = compared.first == compared.amounts[0].first
+        if words == ("+",) and not text.tokens[compared.last - 1].glued:
+            return False  # `400 mg + d3`
         if dimension == "length":
             return bool(axis) or compared.first == 0 or (stands_after and compared.last == len(text.words))
         return dimension == "weight" or (dimension == "storage" and words[0] not in ("max", "maximum"))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from purport.model.lexicon import Lexicon
 from purport.model.size import Measure, Unit
 from purport.model.text import Shape, Text
-from purport.understand.number import Form, Number, Numbers
+from purport.understand.number import Form, Number, Numbers, numeral
 from purport.understand.units import Units, starts_number
 
 MOST_PARTS = 4
@@ -61,6 +61,7 @@ class SizeSyntax:
         self._by = self.units.words("by")
         self._and = self.units.words("and")
         self._rare_axes = self.units.words("rare_axes")
+        self._whole_units = frozenset(lexicon["units"]["en"]["whole"])
         self._of = self.units.words("of")
 
     def find(self, text: Text) -> Iterator[Written]:
@@ -157,7 +158,10 @@ class SizeSyntax:
         if found is None or not self._suits(text, number, *found):
             return Part(Measure(number.value), number.first, number.last, number.last, number.form)
         unit, name, end = found
-        measure = Measure(number.value, unit, None, self.units.mistaken.get(name))
+        value = number.value
+        if unit.label in self._whole_units and number.last == number.first + 1:
+            value = numeral(text.words[number.first], money=True) or value
+        measure = Measure(value, unit, None, self.units.mistaken.get(name))
         last = _past(text, end, ".") if text.tokens[end - 1].shape is Shape.WORD else end
         return Part(measure, number.first, end, last, number.form, name, runs_on)
 

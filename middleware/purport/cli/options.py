@@ -1,10 +1,14 @@
 """Options that several commands share."""
 
+import functools
 import os
+import re
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 import click
+
+from purport.model.settings import Settings
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -44,6 +48,35 @@ def upstream_option(command: Command) -> Command:
     for option in reversed(options):
         command = option(command)
     return command
+
+
+def _read_rates(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> dict[str, float]:
+    rates = {}
+    for value in values:
+        match = re.fullmatch(r"([A-Za-z]{3})=(\d+(?:\.\d+)?)", value)
+        if not match or not float(match[2]):
+            raise click.BadParameter(f"{value!r} is not a currency's code and its rate, as in EUR=1.08.")
+        rates[match[1].upper()] = float(match[2])
+    return rates
+
+
+def settings_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Adds the options about how queries are read, which the command receives as `settings`."""
+
+    @click.option("--filter-colours", is_flag=True, help="Make a typed colour a filter, and not a preference.")
+    @click.option(
+        "--rate",
+        multiple=True,
+        metavar="CODE=RATE",
+        callback=_read_rates,
+        help="One unit of a currency in the catalogue's, as in EUR=1.08. May be repeated.",
+    )
+    @click.option("--off", multiple=True, metavar="FEATURE", help="Turn a feature off. May be repeated.")
+    @functools.wraps(command)
+    def with_settings(filter_colours: bool, rate: dict[str, float], off: tuple[str, ...], **others: Any) -> Any:
+        return command(settings=Settings(filter_colours=filter_colours, rates=rate, off=frozenset(off)), **others)
+
+    return with_settings
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON for programs.")

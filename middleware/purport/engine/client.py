@@ -6,9 +6,9 @@ import ssl
 from base64 import b64encode
 from dataclasses import dataclass, field
 from typing import Any, Self
-from urllib.parse import unquote, urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
 
-from opensearchpy import OpenSearch, Urllib3AWSV4SignerAuth
+from opensearchpy import OpenSearch
 
 from purport.model.errors import PurportError
 
@@ -65,17 +65,32 @@ class Cluster:
                 f"{self.ca_cert}: {error.strerror}. Give --ca-cert a file of PEM certificates."
             ) from None
 
-    def signer(self) -> Urllib3AWSV4SignerAuth | None:
-        """Signs requests with SigV4, if a region was named."""
-        if not self.aws_region:
-            return None
+    def signer(self) -> "Signer | None":
+        return Signer(self.aws_region, self.aws_service) if self.aws_region else None
+
+
+class Signer:
+    """Gives the SigV4 headers of a request. The client and the proxy both call it."""
+
+    def __init__(self, region: str, service: str) -> None:
         try:
             from botocore.session import Session
         except ImportError:
             raise PurportError("--aws-region needs botocore. Install it with: pip install 'purport[aws]'") from None
-        if (credentials := Session().get_credentials()) is None:
+        self.region, self.service, self.credentials = region, service, Session().get_credentials()
+        if self.credentials is None:
             raise PurportError("No AWS credentials found. Set AWS_PROFILE, or AWS_ACCESS_KEY_ID and its secret.")
-        return Urllib3AWSV4SignerAuth(credentials, self.aws_region, self.aws_service)
+
+    def __call__(self, method: str, url: str, body: bytes | None, headers: object = None) -> dict[str, str]:
+        from botocore.auth import SigV4Auth
+        from botocore.awsrequest import AWSRequest
+
+        address, _, query = url.partition("?")
+        request = AWSRequest(method, address, data=body, params=dict(parse_qsl(query, keep_blank_values=True)))
+        auth = SigV4Auth(self.credentials.get_frozen_credentials(), self.service, self.region)
+        request.headers["x-amz-content-sha256"] = auth.payload(request)
+        auth.add_auth(request)
+        return {name.lower(): value for name, value in request.headers.items()}
 
 
 def _read_url(url: str) -> tuple[Node, str | None]:

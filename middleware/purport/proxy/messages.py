@@ -15,6 +15,10 @@ CHUNK = 64 * 1024
 MAX_BODY = 100 * 1024 * 1024  # the cluster's own default `http.max_content_length`
 PATIENT = 3600.0  # a reindex or a force merge answers only when it is done
 COMPRESSED = frozenset({"gzip", "x-gzip", "deflate"})
+HOP_BY_HOP = frozenset(
+    {"connection", "keep-alive", "proxy-authenticate", "proxy-authorization", "proxy-connection", "te", "trailer"}
+    | {"transfer-encoding", "upgrade"}
+)
 
 # Numbers with a fraction stay as they were written, so that `19.90` and long decimals survive a round trip.
 decode_exactly = msgspec.json.Decoder(float_hook=msgspec.Raw).decode
@@ -35,6 +39,13 @@ class Refusal(Exception):
 def too_large(limit: int) -> Refusal:
     reason = f"purport reads at most {limit:,} bytes of a body, decompressed. Send smaller requests."
     return Refusal(413, "purport_body_too_large", reason)
+
+
+def _failing(refusal: Refusal) -> Iterator[bytes]:
+    def fail() -> bytes:
+        raise refusal
+
+    return iter(fail, b"")
 
 
 class Inflater:
@@ -97,18 +108,27 @@ class Request:
         if not inflater.stream.eof and inflater.room < inflater.limit:
             raise Refusal(400, "purport_bad_encoding", "The compressed body ends too early.")
 
-    def content(self, limit: int | None = None) -> bytes:
-        """The whole decompressed body. Whatever happens, the request can still be sent on as it came."""
+    def raw(self, limit: int | None = None) -> bytes:
+        """The whole body as it came. Even if it is too large, the request can still be sent on."""
         limit = min(limit or self.limit, self.limit)
         if not isinstance(self.body, bytes):
             read = bytearray()
-            for data in self.body:
-                read += data
-                if len(read) > limit:
-                    self.body = chain([bytes(read)], self.body)
-                    raise too_large(limit)
+            try:
+                while len(read) <= limit and (data := next(self.body, None)) is not None:
+                    read += data
+            except Refusal as refusal:
+                self.body = _failing(refusal)  # or what is left of the stream would pass for the whole
+                raise
+            if len(read) > limit:
+                self.body = chain([bytes(read)], self.body)
+                raise too_large(limit)
             self.body = bytes(read)
-        return b"".join(replace(self, limit=limit).chunks()) if self.compressed else self.body
+        return self.body
+
+    def content(self, limit: int | None = None) -> bytes:
+        """The whole decompressed body."""
+        raw = self.raw(limit)
+        return b"".join(replace(self, limit=min(limit or self.limit, self.limit)).chunks()) if self.compressed else raw
 
     def with_body(self, body: bytes | Iterator[bytes]) -> Self:
         """This request with another, uncompressed body."""

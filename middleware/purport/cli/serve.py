@@ -1,0 +1,90 @@
+"""`purport serve`."""
+
+import os
+import shutil
+import socket
+import tempfile
+from typing import Any
+
+import click
+
+from purport.cli.options import settings_options, upstream_option
+from purport.engine.client import redacted
+from purport.model.errors import PurportError
+from purport.proxy.config import Config
+from purport.proxy.messages import MAX_BODY
+
+MEGABYTE = 1024 * 1024
+
+
+@click.command(context_settings={"show_default": True})
+@click.option("--host", default="127.0.0.1", envvar="PURPORT_HOST", help="The address to listen on.")
+@click.option("--port", type=click.IntRange(1, 65535), default=9201, envvar="PURPORT_PORT")
+@click.option(
+    "--workers", type=click.IntRange(1), default=2, envvar="PURPORT_WORKERS", help="One for each core to use."
+)
+@upstream_option
+@settings_options
+@click.option("--shadow", is_flag=True, help="Answer with the site's own results, and log what would have changed.")
+@click.option("--rollout", type=click.FloatRange(0, 100), default=100, metavar="PERCENT", help="How much to rewrite.")
+@click.option("--rollout-header", metavar="NAME", help="Split traffic by this header, and not by the typed text.")
+@click.option("--log-days", type=click.IntRange(0, 3650), default=14, help="Keep the query log so long; 0 for none.")
+@click.option("--timeout", type=click.FloatRange(0.1, 86400), default=60, help="Seconds that a search may take.")
+@click.option(
+    "--max-body-mb", type=click.IntRange(1), default=MAX_BODY // MEGABYTE, help="The most to hold or inflate."
+)
+@click.option("--publish-address", metavar="HOST:PORT", help="Tell sniffing clients this, not the address they used.")
+def serve(host: str, port: int, workers: int, max_body_mb: int, **choices: Any) -> None:
+    """Run the proxy. Point the site's OpenSearch or Elasticsearch client at it."""
+    config = Config(**choices, max_body=max_body_mb * MEGABYTE, caller_token=os.environ.get("PURPORT_CALLER_TOKEN"))
+    run_proxy(config, host, port, workers)
+
+
+def run_proxy(config: Config, host: str, port: int, workers: int) -> None:
+    """Serve until a signal says to stop, and then exit."""
+    from purport.proxy import server
+    from purport.proxy.app import create_app
+    from purport.proxy.counters import share_between_workers
+    from purport.proxy.logs import log_as_json
+
+    address = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+    _check_address(config, host, port)
+    log_as_json()
+    folder, owner = tempfile.mkdtemp(prefix="purport-counters-"), os.getpid()
+    try:
+        share_between_workers(folder)
+        app = create_app(config)
+        gateway = app.extensions["purport"]
+        state = "ready" if gateway.catalogues.ready else "waiting for the cluster"
+        announcement = f"purport is {state} on http://{address}, in front of {redacted(config.upstream)}"
+        server.run(
+            app,
+            address,
+            workers,
+            when_ready=lambda _: click.echo(announcement),
+            post_worker_init=lambda _: gateway.start(),
+            worker_exit=lambda _, worker: gateway.query_log.flush(),
+        )
+    finally:
+        if os.getpid() == owner:  # workers leave through here too
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def _check_address(config: Config, host: str, port: int) -> None:
+    """Fail now, with a reason, and not after the profiles have loaded."""
+    from purport.engine.client import Cluster
+    from purport.proxy.signing import is_loopback
+
+    cluster = Cluster.at(config.upstream)
+    if cluster.aws_region and not config.caller_token and not is_loopback(host):
+        raise PurportError(
+            f"With --aws-region, anybody who reaches {host} would act under purport's AWS role. "
+            "Set PURPORT_CALLER_TOKEN and have the site send it, or listen on 127.0.0.1."
+        )
+    if any(node.port == port and is_loopback(node.host) for node in cluster.nodes):
+        raise PurportError(f"--upstream names port {port}, so purport would talk to itself. Choose another --port.")
+    try:
+        socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
+        raise PurportError(f"Cannot listen on {host}:{port}: {cause}. Choose another --port or --host.") from None

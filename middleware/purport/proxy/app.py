@@ -1,0 +1,94 @@
+"""The proxy as a WSGI app: a Flask app for purport's own API, and ahead of its routing, all that goes to the cluster."""
+
+import logging
+from collections.abc import Iterable
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+from flask import Flask, Response
+from flask.typing import ResponseReturnValue
+from prometheus_client import CONTENT_TYPE_LATEST
+from werkzeug.exceptions import HTTPException
+
+from purport.engine.client import Cluster
+from purport.proxy.config import Config
+from purport.proxy.environ import read_request, write_reply
+from purport.proxy.gateway import Gateway
+from purport.proxy.hiding import readable
+from purport.proxy.messages import Refusal, Reply
+from purport.proxy.route import Route
+from purport.proxy.signing import admit
+from purport.proxy.sniffing import republish, with_port
+from purport.proxy.upstream import Upstream
+from purport.proxy.writes import Writes
+
+OWN_PATH = "/_purport/"
+
+log = logging.getLogger("purport")
+
+
+def create_app(config: Config) -> Flask:
+    """Stored profiles are loaded when this returns, unless the cluster is down."""
+    app = Flask("purport", static_folder=None)
+    gateway = app.extensions["purport"] = Gateway(config)
+    app.wsgi_app = Proxy(app.wsgi_app, gateway)  # type: ignore[method-assign]
+
+    @app.get(f"{OWN_PATH}live")
+    def live() -> ResponseReturnValue:
+        return {"live": True}
+
+    @app.get(f"{OWN_PATH}ready")
+    def ready() -> ResponseReturnValue:
+        catalogues = gateway.catalogues
+        return {"ready": catalogues.ready, "paused": catalogues.paused}, 200 if catalogues.ready else 503
+
+    @app.get(f"{OWN_PATH}counters")
+    def counters() -> ResponseReturnValue:
+        return gateway.counters.as_json()
+
+    @app.get(f"{OWN_PATH}metrics")
+    def metrics() -> ResponseReturnValue:
+        return Response(gateway.counters.as_text(), content_type=CONTENT_TYPE_LATEST)
+
+    @app.errorhandler(HTTPException)
+    def refuse(error: HTTPException) -> ResponseReturnValue:
+        reply = Refusal(error.code or 500, "purport_exception", str(error.description)).reply()
+        return Response(reply.body, reply.status, reply.headers)
+
+    return app
+
+
+class Proxy:
+    def __init__(self, own_api: WSGIApplication, gateway: Gateway) -> None:
+        self.own_api, self.gateway, self.config = own_api, gateway, gateway.config
+        self.upstream = Upstream(Cluster.at(self.config.upstream))
+        self.writes = Writes(gateway.client, self.upstream.send, lambda: gateway.catalogues.touches_managed("*"))
+
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        self.gateway.start()
+        if environ["PATH_INFO"].startswith(OWN_PATH):
+            return self.own_api(environ, start_response)
+        try:
+            reply = self._forward(environ)
+        except Refusal as refusal:
+            reply = self._refuse(refusal)
+        except OSError:
+            reply = self._refuse(Refusal(502, "purport_upstream_lost", "The cluster's reply was cut off."))
+        except Exception:
+            log.exception("request failed")
+            reply = self._refuse(Refusal(500, "purport_exception", "purport failed on this request. See its log."))
+        return write_reply(reply, start_response)
+
+    def _forward(self, environ: WSGIEnvironment) -> Reply:
+        request = read_request(environ, self.config.max_body)
+        if self.upstream.signer:
+            admit(request, environ.get("REMOTE_ADDR", ""), self.config.caller_token)
+        route = Route.of(request)
+        if route.endpoint == "_nodes" and request.method == "GET":
+            host = environ.get("HTTP_HOST") or f"{environ['SERVER_NAME']}:{environ['SERVER_PORT']}"
+            address = self.config.publish_address or with_port(host, environ["wsgi.url_scheme"])
+            return republish(self.gateway.handle(readable(request), route, self.upstream.send), address)
+        return self.gateway.handle(request, route, self.writes if route.is_write else self.upstream.send)
+
+    def _refuse(self, refusal: Refusal) -> Reply:
+        self.gateway.counters.add("refusals", refusal.kind)
+        return refusal.reply()

@@ -1,0 +1,67 @@
+"""Everything that purport does to a request on its way to the cluster, whatever carries it there."""
+
+import os
+import threading
+from contextlib import suppress
+
+from opensearchpy import OpenSearchException
+
+from purport.engine.client import connect
+from purport.engine.state import state_index
+from purport.library import Catalogues
+from purport.proxy.config import Config
+from purport.proxy.counters import Counters
+from purport.proxy.guard import Guard
+from purport.proxy.hiding import exclude_in_url, readable, scrub
+from purport.proxy.messages import Reply, Request, Send
+from purport.proxy.query_log import QueryLog
+from purport.proxy.route import RETURN_DOCUMENTS, Route
+from purport.proxy.searches import Searches
+
+OWN_TIMEOUT = 10  # for purport's own small requests, so that a cluster that hangs cannot hold up a start
+
+
+class Gateway:
+    def __init__(self, config: Config) -> None:
+        self.config = config
+        self.client = connect(config.upstream, OWN_TIMEOUT)
+        self.catalogues = Catalogues(self.client, config.settings)
+        self.counters = Counters()
+        self.query_log = QueryLog(self.client, config.log_days, self.counters)
+        self.searches = Searches(config, self.catalogues, self.counters, self.query_log)
+        self.guard = Guard(state_index())
+        self._started_in = 0
+        self._starting = threading.Lock()
+        with suppress(OpenSearchException):  # the cluster may come up later
+            self.catalogues.refresh()
+        self.client.close()  # it reconnects when needed, and forked workers must not share a socket
+
+    def start(self) -> None:
+        """Start this process's background work. Threads do not survive a fork, so each worker calls it."""
+        if self._started_in == os.getpid():
+            return
+        with self._starting:
+            if self._started_in != os.getpid():
+                self._started_in = os.getpid()
+                self.catalogues.start()
+                for work in (self.query_log.run, self.searches.shadow.run):
+                    threading.Thread(target=work, daemon=True).start()
+
+    def handle(self, request: Request, route: Route, send: Send) -> Reply:
+        """May raise `Refusal`."""
+        request = self.guard.admit(request, route)
+        request.repeatable = route.is_repeatable
+        shows_documents = route.endpoint in RETURN_DOCUMENTS
+        # The entries of these can name indexes other than the path's.
+        target = "*" if not route.target or route.endpoint in ("_msearch", "_mget", "_bulk") else route.target
+        managed = shows_documents and self.catalogues.touches_managed(target)
+        if managed:
+            request = readable(request)
+            if route.target and (profile := self.catalogues.profile(route.target)) and profile.managed:
+                request = exclude_in_url(request, route)
+        if route.is_search:
+            request.timeout = self.config.timeout
+            reply = self.searches(request, route, send)
+        else:
+            reply = send(request)
+        return scrub(reply, route, managed) if shows_documents else reply

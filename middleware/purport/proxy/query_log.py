@@ -1,0 +1,135 @@
+"""What became of each search, kept in a hidden index for each day so that a day expires by being deleted."""
+
+import logging
+import time
+from collections import deque
+from collections.abc import Iterator
+from datetime import UTC, date, datetime, timedelta
+
+import msgspec
+from opensearchpy import OpenSearch, OpenSearchException, helpers
+
+from purport.engine.state import state_index
+from purport.proxy.answer import Answer
+from purport.proxy.counters import Counters
+from purport.proxy.envelopes import Search
+
+FORMAT = 1
+FLUSH = 1.0  # seconds between two writes
+BATCH = 500  # what a worker logs in that time at most, which caps the load that logging puts on the cluster
+EXPIRY_CHECK = 3600.0
+LONGEST_TEXT = 200
+INDEX_BODY = {
+    "settings": {"index.hidden": True, "number_of_shards": 1, "auto_expand_replicas": "0-1"},
+    "mappings": {
+        "dynamic": False,
+        "properties": {"format": {"type": "integer"}, "at": {"type": "date"}, "index": {"type": "keyword"}},
+    },
+}
+
+log = logging.getLogger("purport")
+
+
+class Results(msgspec.Struct):
+    total: int
+    ids: list[str] = []
+
+
+class Record(msgspec.Struct, omit_defaults=True):
+    """Holds nothing about the shopper but the text."""
+
+    format: int
+    at: int  # milliseconds since 1970
+    index: str
+    result: str
+    cause: str
+    added_ms: float
+    text: str = ""
+    readings: list[str] = []
+    shadow: bool = False
+    before: Results | None = None  # of the site's own search
+    after: Results | None = None  # of purport's
+
+    @classmethod
+    def of(cls, search: Search, added: float, before: Answer | None = None) -> "Record":
+        """`before` is what the site was answered, if the search was only tried in the shadow."""
+        record = cls(FORMAT, time.time_ns() // 10**6, search.index, search.result, search.cause, round(added * 1000, 3))
+        record.text = (search.outcome.text or "")[:LONGEST_TEXT]
+        record.readings = [reading["label"] for reading in search.outcome.interpretation.get("readings", ())]
+        record.shadow = before is not None
+        if before is not None:
+            record.before, record.after = _results(before, with_ids=True), _results(search.answer, with_ids=True)
+        elif search.cause == "held_out":
+            record.before = _results(search.answer)
+        else:
+            record.after = _results(search.answer)
+        return record
+
+
+def _results(answer: Answer, with_ids: bool = False) -> Results | None:
+    return None if answer.total is None else Results(answer.total, answer.ids if with_ids else [])
+
+
+class QueryLog:
+    """A search only appends to a list. When the list is full or the cluster refuses it, records are dropped."""
+
+    def __init__(self, client: OpenSearch, days: int, counters: Counters) -> None:
+        self.client, self.days, self.counters = client, days, counters
+        self.waiting: deque[Record] = deque()
+
+    def add(self, record: Record) -> None:
+        if len(self.waiting) >= BATCH:
+            self.counters.add("dropped_records", "full")
+        elif self.days:
+            self.waiting.append(record)
+
+    def run(self) -> None:
+        next_check = 0.0
+        while self.days:
+            time.sleep(FLUSH)
+            self.flush()
+            if time.monotonic() > next_check:
+                next_check = time.monotonic() + EXPIRY_CHECK
+                self.expire()
+
+    def flush(self) -> None:
+        records, self.waiting = self.waiting, deque()
+        if not records:
+            return
+        index = _index_for(_today())
+        lines = b"".join([b'{"index":{}}\n%b\n' % msgspec.json.encode(record) for record in list(records)])
+        try:
+            # Left to make the index itself, the cluster would make a visible one.
+            if not self.client.indices.exists(index=index):
+                self.client.indices.create(index=index, body=INDEX_BODY, ignore=400)
+            self.client.bulk(index=index, body=lines, filter_path="errors")
+        except OpenSearchException as error:
+            self.counters.add("dropped_records", "cluster", amount=len(records))
+            log.warning("query log not written", extra={"cause": type(error).__name__})
+
+    def expire(self) -> None:
+        oldest = _index_for(_today() - timedelta(days=self.days - 1))
+        try:
+            for index in self.client.indices.get_settings(index=_index_for("*"), expand_wildcards="all"):
+                if index < oldest:
+                    self.client.indices.delete(index=index, ignore=404)
+        except OpenSearchException as error:
+            log.warning("query log not expired", extra={"cause": type(error).__name__})
+
+
+def read_records(client: OpenSearch, since: datetime, index: str | None = None) -> Iterator[Record]:
+    filters = [{"term": {"format": FORMAT}}, {"range": {"at": {"gte": int(since.timestamp() * 1000)}}}]
+    query = {"bool": {"filter": [*filters, {"term": {"index": index}}] if index else filters}}
+    logs = list(client.indices.get_settings(index=_index_for("*"), expand_wildcards="all"))
+    if logs:
+        client.indices.refresh(index=logs)
+        for hit in helpers.scan(client, {"query": query}, index=logs, size=5000):
+            yield msgspec.convert(hit["_source"], Record)
+
+
+def _today() -> date:
+    return datetime.now(UTC).date()
+
+
+def _index_for(day: date | str) -> str:
+    return f"{state_index()}-log-{day}"

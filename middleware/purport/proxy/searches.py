@@ -1,0 +1,186 @@
+"""A search's way through the proxy: decide, send, flag, record."""
+
+import logging
+import time
+from collections import defaultdict
+from functools import partial
+
+import msgspec
+
+from purport.library import Catalogues
+from purport.model.errors import PurportError
+from purport.model.json import Json
+from purport.model.outcome import Outcome
+from purport.proxy.config import Config
+from purport.proxy.counters import Counters
+from purport.proxy.envelopes import Envelope, Search, open_envelope, probe_request
+from purport.proxy.hiding import readable
+from purport.proxy.ladder import climb_down
+from purport.proxy.messages import Refusal, Reply, Request, Send, decode_exactly
+from purport.proxy.query_log import QueryLog, Record
+from purport.proxy.rollout import is_chosen
+from purport.proxy.route import Route
+from purport.proxy.shadow import Shadow
+from purport.request.find import find_text
+
+PROBE_TIMEOUT = 1.0
+FLAG = "x-purport"
+RESULTS = ("passed", "rewritten", "fallback", "original")  # of the entries of an `_msearch`, the last here is flagged
+
+log = logging.getLogger("purport")
+
+
+class Searches:
+    def __init__(self, config: Config, catalogues: Catalogues, counters: Counters, query_log: QueryLog) -> None:
+        self.config, self.catalogues, self.counters, self.query_log = config, catalogues, counters, query_log
+        self.shadow = Shadow(counters)
+
+    def __call__(self, request: Request, route: Route, send: Send) -> Reply:
+        if self._is_plainly_foreign(request, route):
+            self.counters.add("searches", "passed", "not_attached")
+            return send(request)
+        began = time.perf_counter()
+        try:
+            envelope = open_envelope(request, route)
+        except PurportError as error:
+            raise Refusal(400, "illegal_argument_exception", str(error)) from None
+        if envelope is None:
+            self.counters.add("searches", "passed", "unreadable")
+            return send(request)
+        chosen = [search for search in envelope.searches if self._prepare(search, request, route)]
+        if self.config.shadow:
+            return self._in_shadow(envelope, chosen, send)
+        self._decide(chosen, request, send)
+        added = time.perf_counter() - began
+        if any(search.sent or search.options.interpretation for search in envelope.searches):
+            readable(request)
+        reply = climb_down(envelope, send)
+        self._record(envelope, added)
+        return _annotated(reply, envelope)
+
+    def _is_plainly_foreign(self, request: Request, route: Route) -> bool:
+        """Whether the search is on an index that purport does not know, so that its body need not be parsed."""
+        if not route.target or route.endpoint == "_msearch" or self.catalogues.profile(route.target):
+            return False
+        return (
+            isinstance(request.body, bytes)
+            and not (request.compressed or b"purport" in request.body or "purport" in request.query)
+            and not self.catalogues.touches_managed(route.target)
+        )
+
+    def _prepare(self, search: Search, request: Request, route: Route) -> bool:
+        """Whether the search is to be rewritten. If not, it is left with the cause and, for the log, its text."""
+        profile = self.catalogues.profile(search.index) if search.index else None
+        if profile is None:
+            search.cause = "not_attached"
+            return False
+        if profile.managed and route.endpoint != "_count" and "stored_fields" not in request.query:
+            search.hide_facts()
+        if not search.options.rewrite:
+            search.cause = "opted_out"
+        elif self.catalogues.paused:
+            search.cause = "paused"
+        elif self.config.rollout < 100:
+            text = getattr(find_text(search.meaning, profile, search.options.text), "text", None)
+            shopper = request.headers.get((self.config.rollout_header or "").lower())
+            if text and not is_chosen(shopper, text, self.config.rollout):
+                search.outcome, search.cause = Outcome(text=text), "held_out"
+        return not search.cause
+
+    def _decide(self, searches: list[Search], request: Request, send: Send) -> None:
+        alike: defaultdict[object, list[Search]] = defaultdict(list)
+        for search in searches:
+            alike[search.index, search.options.text, str(search.scoping)].append(search)
+        for group in alike.values():
+            first = group[0]
+            if (rewriter := self.catalogues.rewriter(first.index)) is None:
+                continue
+            probe = partial(_probe, request, first, send)
+            outcomes = rewriter.decide_all([search.meaning for search in group], probe, first.options.text)
+            for search, outcome in zip(group, outcomes, strict=True):
+                search.outcome, search.sent, search.cause = outcome, outcome.body, outcome.cause or ""
+                search.result = _result(outcome)
+
+    def _record(self, envelope: Envelope, added: float) -> None:
+        self.counters.add("added_seconds", amount=added)
+        for search in envelope.searches:
+            self.counters.add("searches", search.result, search.cause)
+            if search.outcome.text and search.answer.total == 0:
+                self.counters.add("empty_searches", search.result)
+            if search.result in ("fallback", "original"):
+                details = {"index": search.index, "result": search.result, "cause": search.cause}
+                log.warning("search not rewritten in full", extra=details | _request_id(envelope.request))
+            elif search.result == "rewritten":
+                for reading in search.outcome.interpretation.get("readings", ()):
+                    self.counters.add("readings", reading["kind"])
+            if search.cause != "not_attached":
+                self.query_log.add(Record.of(search, added))
+
+    def _in_shadow(self, envelope: Envelope, chosen: list[Search], send: Send) -> Reply:
+        with self.shadow.serving():
+            reply = climb_down(envelope, send)
+        for search in envelope.searches:
+            self.counters.add("searches", "passed", search.cause or "shadow")
+            self.shadow.notice(search.answer)
+        if sample := [search for search in chosen if search.answer.status == 200]:
+            self.shadow.offer(partial(self._try_out, envelope, sample, send))
+        return reply
+
+    def _try_out(self, envelope: Envelope, searches: list[Search], send: Send) -> None:
+        before = [search.answer for search in searches]
+        envelope.searches, envelope.request = searches, readable(envelope.request.with_params(scroll=None))
+        began = time.perf_counter()
+        self._decide(searches, envelope.request, send)
+        added = time.perf_counter() - began
+        if any(search.sent for search in searches):
+            climb_down(envelope, send)
+        for search, answer in zip(searches, before, strict=True):
+            self.shadow.notice(search.answer)
+            self.query_log.add(Record.of(search, added, before=answer))
+
+
+def _result(outcome: Outcome) -> str:
+    if outcome.body is not None:
+        return "fallback" if outcome.cause else "rewritten"
+    return "original" if outcome.cause == "rewriting failed" else "passed"
+
+
+def _probe(request: Request, search: Search, send: Send, body: Json) -> Json:
+    reply = send(probe_request(request, search, body, PROBE_TIMEOUT))
+    if reply.status != 200:
+        raise Refusal(reply.status, "purport_probe_failed", f"The cluster answered a probe with {reply.status}.")
+    answer: Json = reply.json()
+    return answer
+
+
+def _annotated(reply: Reply, envelope: Envelope) -> Reply:
+    """A search that was simply passed through gets nothing added, unless the site asked."""
+    searches = envelope.searches
+    # Only a caller whom the cluster has answered may learn what the catalogue made of a text.
+    asking = [search for search in searches if search.options.interpretation and search.answer.status == 200]
+    if asking and reply.is_json:
+        for search in asking:
+            search.content = _with_interpretation(search)
+        reply = envelope.join(reply)
+    worst = max(searches, key=lambda search: RESULTS.index(search.result))
+    if (asking or worst.result != "passed") and not _is_denied(searches):
+        reply.headers.append((FLAG, f"{worst.result}; cause={worst.cause}" if worst.cause else worst.result))
+    return reply
+
+
+def _is_denied(searches: list[Search]) -> bool:
+    return all(search.answer.status in (401, 403) for search in searches)
+
+
+def _with_interpretation(search: Search) -> bytes:
+    if not search.content:
+        return b""
+    answer = decode_exactly(search.content)
+    told = {"result": search.result, "cause": search.cause or None}
+    if search.result != "original":
+        told |= search.outcome.interpretation
+    return msgspec.json.encode(answer | {"ext": {**answer.get("ext", {}), "purport": told}})
+
+
+def _request_id(request: Request) -> dict[str, str]:
+    return {"request_id": request.headers.get("x-opaque-id") or request.headers.get("x-request-id", "")}

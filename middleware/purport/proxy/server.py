@@ -1,0 +1,51 @@
+"""Runs a WSGI app on gunicorn.
+
+Of the production servers, gunicorn is the one that keeps a path's percent-encoding, without which a document id that
+holds a slash would reach the cluster as another path.
+"""
+
+import gc
+from collections.abc import Callable
+from typing import Any
+from wsgiref.types import WSGIApplication
+
+from gunicorn.app.base import BaseApplication
+
+from purport.proxy.worker import ConnectionWorker
+
+OPTIONS = {
+    "worker_class": ConnectionWorker,
+    "worker_connections": 1000,
+    "preload_app": True,
+    # Longer than load balancers and clients keep an idle connection, so that they close it first.
+    "keepalive": 620,
+    "graceful_timeout": 30,
+    # The cluster judges lengths for itself, and its security plugin reads headers with underscores.
+    "limit_request_line": 8190,
+    "limit_request_field_size": 64 * 1024,
+    "header_map": "dangerous",
+    "forwarder_headers": "",
+    "secure_scheme_headers": {},
+    "control_socket_disable": True,
+    "loglevel": "warning",
+}
+
+
+class Server(BaseApplication):  # type: ignore[misc]
+    def __init__(self, app: WSGIApplication, options: dict[str, Any]) -> None:
+        self.app, self.options = app, options
+        super().__init__()
+
+    def load_config(self) -> None:
+        for name, value in self.options.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> WSGIApplication:
+        return self.app
+
+
+def run(app: WSGIApplication, address: str, workers: int, **hooks: Callable[..., None]) -> None:
+    """Serve until SIGTERM or SIGINT, then let requests in flight finish. `hooks` are gunicorn's server hooks."""
+    # Workers are forked from this process. Frozen, its objects are never touched by their collectors, so stay shared.
+    gc.freeze()
+    Server(app, {**OPTIONS, "bind": address, "workers": workers, **hooks}).run()

@@ -1,0 +1,121 @@
+"""A gunicorn worker with a thread for each connection.
+
+gunicorn's own threaded worker hands every request from a poller to a small pool and back. That costs as much as the
+proxying itself, and a few clients that trickle can hold the whole pool.
+"""
+
+import os
+import select
+import socket
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import Any
+
+from gunicorn import http, util
+from gunicorn.http import wsgi
+from gunicorn.workers.base import Worker
+
+from purport.proxy.environ import RAW_HEADERS
+
+LINGER = 1.0  # after SIGTERM, how long an idle connection may still bring a request that was already on its way
+
+
+class Response(wsgi.Response):  # type: ignore[misc]
+    """Adds no `Server` or `Date` of its own, and sends a small reply in one packet."""
+
+    def default_headers(self) -> list[str]:
+        lines = ["HTTP/{}.{} {}\r\n".format(*self.req.version, self.status)]
+        if self.should_close():
+            lines.append("Connection: close\r\n")
+        elif self.req.version < (1, 1):
+            lines.append("Connection: keep-alive\r\n")
+        return [*lines, "Transfer-Encoding: chunked\r\n"] if self.chunked else lines
+
+    def write(self, arg: bytes) -> None:
+        if self.headers_sent or self._omits_body or len(arg) != self.response_length:
+            super().write(arg)
+            return
+        head = "".join([*self.default_headers(), *[f"{name}: {value}\r\n" for name, value in self.headers], "\r\n"])
+        self.headers_sent, self.sent = True, len(arg)
+        self.sock.sendall(head.encode("latin-1") + arg)
+
+
+class ConnectionWorker(Worker):  # type: ignore[misc]
+    def run(self) -> None:
+        self.open: set[socket.socket] = set()
+        self.idle: set[socket.socket] = set()
+        threads = ThreadPoolExecutor(self.cfg.worker_connections)
+        for listener in self.sockets:
+            listener.setblocking(False)
+        while self.alive and self.ppid == os.getppid():
+            self.notify()
+            if len(self.open) >= self.cfg.worker_connections:
+                self._hang_up_idle(1)
+                time.sleep(0.01)
+                continue
+            for ready in select.select(self.wait_fds, [], [], 1.0)[0]:
+                if ready == self.PIPE[0]:
+                    os.read(ready, 64)
+                    continue
+                with suppress(BlockingIOError, ConnectionError):
+                    client, address = ready.accept()
+                    self.open.add(client)
+                    threads.submit(self._converse, client, address, ready.getsockname())
+        self._drain()
+
+    def _drain(self) -> None:
+        self.alive = False
+        for listener in self.sockets:
+            listener.close()
+        began = time.monotonic()
+        while self.open and (waited := time.monotonic() - began) < self.cfg.graceful_timeout:
+            self.notify()
+            if waited > LINGER:
+                self._hang_up_idle()
+            time.sleep(0.02)
+
+    def handle_quit(self, sig: int, frame: Any) -> None:
+        """Ctrl-C drains too: the threads of open connections would keep the process from ending."""
+        self.alive = False
+
+    def _hang_up_idle(self, most: int | None = None) -> None:
+        for client in list(self.idle)[:most]:
+            with suppress(OSError):
+                client.shutdown(socket.SHUT_RD)
+
+    def _converse(self, client: socket.socket, address: Any, server: Any) -> None:
+        try:
+            client.settimeout(self.cfg.keepalive)
+            parser = http.get_parser(self.cfg, client, address)
+            while True:
+                self.idle.add(client)
+                request = next(parser)
+                self.idle.discard(client)
+                if not self._answer(request, client, address, server):
+                    util.close_graceful(client)
+                    break
+        except (OSError, StopIteration):
+            pass  # the caller hung up or stalled, or the cluster cut a reply off, which the caller must see too
+        except Exception as error:
+            self.handle_error(None, client, address, error)
+        finally:
+            self.idle.discard(client)
+            self.open.discard(client)
+            client.close()
+
+    def _answer(self, request: Any, client: socket.socket, address: Any, server: Any) -> bool:
+        response, environ = wsgi.create(request, client, address, server, self.cfg, Response)
+        environ["wsgi.multithread"] = True
+        environ[RAW_HEADERS] = request.headers
+        pieces = self.wsgi(environ, response.start_response)
+        try:
+            if not self.alive:
+                response.force_close()
+            for piece in pieces:
+                response.write(piece)
+            response.close()
+        finally:
+            if hasattr(pieces, "close"):
+                pieces.close()
+        return not response.should_close()

@@ -1,0 +1,109 @@
+"""A real `purport serve` process, and a client that changes nothing of what it sends or gets."""
+
+import gzip
+import http.client
+import json
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlsplit
+
+
+@dataclass
+class Response:
+    status: int
+    headers: list
+    body: bytes
+
+    def header(self, name):
+        return next((value for key, value in self.headers if key.lower() == name), None)
+
+    @property
+    def content(self):
+        return gzip.decompress(self.body) if self.header("content-encoding") == "gzip" else self.body
+
+    @property
+    def json(self):
+        return json.loads(self.content)
+
+    @property
+    def ids(self):
+        return ids(self.json)
+
+
+def ids(answer):
+    return [hit["_id"] for hit in answer["hits"]["hits"]]
+
+
+def encode(body):
+    """A dict is JSON, a list is a line of JSON for each item, and anything else is sent as it is."""
+    if isinstance(body, list):
+        return "".join(json.dumps(line) + "\n" for line in body).encode()
+    return json.dumps(body).encode() if isinstance(body, dict) else body
+
+
+def call(url, method, path, body=None, headers=None):
+    headers = ({} if body is None else {"Content-Type": "application/json"}) | (headers or {})
+    with closing(http.client.HTTPConnection(urlsplit(url).netloc, timeout=60)) as connection:
+        connection.request(method, path, encode(body), headers)
+        reply = connection.getresponse()
+        return Response(reply.status, reply.getheaders(), reply.read())
+
+
+def eventually(check, seconds=20):
+    """The first true result of `check`."""
+    deadline = time.monotonic() + seconds
+    while not (result := check()):
+        assert time.monotonic() < deadline, "it never came true"
+        time.sleep(0.1)
+    return result
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+@dataclass
+class Proxy:
+    url: str
+    process: subprocess.Popen
+    log: Path
+
+    def __call__(self, method, path, body=None, headers=None):
+        return call(self.url, method, path, body, headers)
+
+    def count(self, name, **labels):
+        rows = self("GET", "/_purport/counters").json[name]
+        return sum(row["count"] for row in rows if labels.items() <= row.items())
+
+    def is_live(self):
+        assert self.process.poll() is None, self.log.read_text()
+        with suppress(OSError):
+            return self("GET", "/_purport/live").status == 200
+
+
+@contextmanager
+def running_proxy(upstream, *options, env=None, workers=1):
+    port = str(free_port())
+    command = [sys.executable, "-c", "from purport.cli.main import main; main()", "serve", "--upstream", upstream]
+    with tempfile.NamedTemporaryFile() as log:
+        process = subprocess.Popen(
+            [*command, "--port", port, "--workers", str(workers), *options],
+            env=os.environ | (env or {}),
+            stdout=log,
+            stderr=log,
+        )
+        try:
+            proxy = Proxy(f"http://127.0.0.1:{port}", process, Path(log.name))
+            eventually(proxy.is_live, seconds=120)
+            yield proxy
+        finally:
+            process.terminate()
+            process.wait(60)

@@ -1,49 +1,43 @@
-"""What the benchmarks share: the cluster, the scoreboard's data, and timing side by side."""
+"""What the benchmarks share: the cluster, the catalogues and throw-away indexes."""
 
-import importlib.util
+import argparse
+import gzip
 import os
-import statistics
-import time
-from collections.abc import Callable, Iterable, Mapping
-from functools import cache
+import sys
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from types import ModuleType
-from typing import Any, TypeVar
 
-T = TypeVar("T")
+import msgspec
+from opensearchpy import OpenSearch
 
-UPSTREAM = os.environ.get("PURPORT_UPSTREAM", "http://127.0.0.1:9200")
-SCOREBOARD = Path(__file__).resolve().parents[2] / "shared" / "scoreboard"
+from purport.cli.options import DEFAULT_UPSTREAM
+from purport.model.json import Json
 
-
-@cache
-def scoreboard() -> ModuleType:
-    """The scoreboard's `score.py`, which has `read_jsonl`, `site_request` and `tuned_clause`."""
-    spec = importlib.util.spec_from_file_location("score", SCOREBOARD / "score.py")
-    if not SCOREBOARD.is_dir() or spec is None or spec.loader is None:
-        raise SystemExit(f"This benchmark needs the evaluation data in {SCOREBOARD}.")
-    module = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
+ROOT = Path(__file__).resolve().parents[1]
+CATALOGUES = ROOT.parent / "shared" / "scoreboard" / "catalogs"
+PURPORT = [sys.executable, "-c", "from purport.cli.main import main; main()"]
 
 
-def suite(name: str) -> list[dict[str, Any]]:
-    cases: list[dict[str, Any]] = scoreboard().read_jsonl(SCOREBOARD / "suites" / f"{name}.jsonl.gz")
-    return cases
+def parser(description: str | None) -> argparse.ArgumentParser:
+    arguments = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
+    arguments.add_argument("--upstream", default=os.environ.get("PURPORT_UPSTREAM", DEFAULT_UPSTREAM))
+    return arguments
 
 
-def side_by_side(rivals: Mapping[str, Callable[[T], object]], inputs: Iterable[T]) -> dict[str, list[float]]:
-    """Milliseconds for each rival on each input. They take turns going first, so noise and warm caches favour none."""
-    times: dict[str, list[float]] = {name: [] for name in rivals}
-    order = list(rivals)
-    for item in inputs:
-        order.append(order.pop(0))
-        for name in order:
-            began = time.perf_counter()
-            rivals[name](item)
-            times[name].append((time.perf_counter() - began) * 1000)
-    return times
+def read_products(catalogue: str) -> Iterator[Json]:
+    with gzip.open(CATALOGUES / f"{catalogue}.jsonl.gz") as lines:
+        yield from map(msgspec.json.decode, lines)
 
 
-def percentile(values: list[float], percent: int) -> float:
-    return statistics.quantiles(values, n=100)[percent - 1]
+@contextmanager
+def scratch_name(client: OpenSearch) -> Iterator[str]:
+    """A prefix for indexes, which are deleted afterwards. Profiles go to a state index among them."""
+    name = f"purport-benchmark-{uuid.uuid4().hex[:8]}"
+    os.environ["PURPORT_STATE_INDEX"] = f"{name}-state"
+    try:
+        yield name
+    finally:
+        for index in client.indices.get_settings(index=f"{name}*", expand_wildcards="all"):
+            client.indices.delete(index=index)

@@ -14,6 +14,7 @@ class Meaning(Protocol):
 class Evidence(IntEnum):
     """Why a reading is believed. Of two that cover as many tokens, the better evidence wins."""
 
+    HINT = 0  # gives way to any other reading, however short
     GUESS = 1  # may be dropped when nothing is found
     WORDING = 2
     CATALOGUE = 3

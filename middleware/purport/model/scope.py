@@ -17,6 +17,7 @@ class SearchedField:
 @dataclass(frozen=True, slots=True)
 class Scope:
     fields: tuple[SearchedField, ...]
+    unit_boost: float = 1.0  # what the site multiplies scores by for a field whose `boost` is 1
     price: PriceField | None = None  # the price that this shopper pays
     all_words: bool = False  # a hit must have every word
     as_you_type: bool = False  # the last word may be unfinished

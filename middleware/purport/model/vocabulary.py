@@ -1,5 +1,6 @@
 """Counts of a catalogue's own words."""
 
+import math
 from dataclasses import dataclass, field
 
 from purport.model.roles import Role
@@ -14,3 +15,17 @@ class Vocabulary:
     title_stems: dict[str, int] = field(default_factory=dict)
     title_pairs: dict[str, int] = field(default_factory=dict)  # two stems side by side, such as `no show`
     names: dict[Role, dict[str, int]] = field(default_factory=dict)  # brands, authors, categories and colours
+    accented: dict[str, str] = field(default_factory=dict)  # `creme` is written `crème`
+    openers: dict[str, int] = field(default_factory=dict)  # stems that open a title, as brands do
+    heads: dict[str, int] = field(default_factory=dict)  # stems that say what a product is
+    rivals: dict[str, str] = field(default_factory=dict)  # with `laptop`, these words make it something else
+
+    def rarity(self, products: int) -> float:
+        """The inverse document frequency of something that so many products have, from 0 to about 1."""
+        # A handful of products says little about a word, so a small catalogue is taken to be part of a larger one.
+        total = max(self.products, 1000)
+        return math.log((total + 1) / (min(products, total) + 1)) / math.log(total)
+
+    def share(self, counts: dict[str, int], stem: str) -> float:
+        """How often a title's word is one of `counts`, such as `heads`."""
+        return counts.get(stem, 0) / (self.title_stems.get(stem, 0) + 1)

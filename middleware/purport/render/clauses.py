@@ -25,3 +25,11 @@ def best_of(clauses: Iterable[Json]) -> Json:
 
 def worth(score: float, clause: Json) -> Json:
     return {"constant_score": {"filter": clause, "boost": round(score, 4)}}
+
+
+def times(factor: float, clause: Json) -> Json:
+    return {"bool": {"must": clause, "boost": float(f"{factor:.4g}")}}
+
+
+def unless(clause: Json, *others: Json) -> Json:
+    return {"bool": {"filter": clause, "must_not": list(others)}}

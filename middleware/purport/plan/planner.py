@@ -1,0 +1,99 @@
+"""From a query's readings to its first plan."""
+
+from collections.abc import Sequence
+
+from purport.model.code import Code
+from purport.model.exclusion import Exclusion
+from purport.model.limits import Limit, Order
+from purport.model.profile import Profile
+from purport.model.reading import Meaning, Reading
+from purport.model.settings import Settings
+from purport.model.size import Size
+from purport.model.text import Shape, Text
+from purport.model.words import Colour
+from purport.plan import weights
+from purport.plan.plan import Plan, Term
+from purport.plan.terms import TermMaker
+from purport.understand.grammar import Grammar
+from purport.understand.rules import Fired, Firing
+
+MOST_TERMS = 16  # of a longer query, the weightiest
+
+
+def is_searched(meaning: Meaning) -> bool:
+    """Whether a reading's tokens say what is wanted, not how it is limited."""
+    return not (isinstance(meaning, Limit | Order | Exclusion) or (isinstance(meaning, Size) and meaning.is_bound))
+
+
+class Planner:
+    def __init__(self, profile: Profile, settings: Settings, grammar: Grammar) -> None:
+        self._settings = settings
+        self._grammar = grammar
+        self.terms = TermMaker(profile.vocabulary, grammar, settings.off)
+
+    def plan(self, fired: Fired, readings: Sequence[Reading[Meaning]]) -> Plan:
+        text = fired.text
+        searched = [reading for reading in readings if is_searched(reading.meaning)]
+        taken = {at for reading in readings if reading not in searched for at in range(reading.first, reading.last)}
+        places = [at for at in range(len(text.tokens)) if at not in taken]
+        terms = self.terms.terms(text, places, searched, fired.synonyms)
+        if len(terms) > MOST_TERMS:
+            least = sorted(terms, key=lambda term: -term.weight)[:MOST_TERMS]
+            terms = [term for term in terms if term in least][:MOST_TERMS]
+        head = _head(terms)
+        terms = [
+            term._replace(weight=term.weight + weights.HEAD_WORD * (term is head) + weights.FIRST_WORD * (at == 0))
+            for at, term in enumerate(terms)
+        ]
+        head = _head(terms)
+        return Plan(
+            fired=fired._replace(
+                actions=[action for action in fired.actions if not _is_ruled_out(action, text, readings)]
+            ),
+            readings=tuple(readings),
+            binding=tuple(reading for reading in readings if self._binds(reading.meaning)),
+            terms=tuple(terms),
+            places=tuple(self._trimmed(text, places) if taken else places),
+            head=head,
+            only_the_thing=head is not None and any(isinstance(reading.meaning, Order) for reading in readings),
+        )
+
+    def _binds(self, meaning: Meaning) -> bool:
+        if isinstance(meaning, Colour):
+            return self._settings.filter_colours and meaning.of is None
+        return meaning.required if isinstance(meaning, Code) else not is_searched(meaning)
+
+    def _trimmed(self, text: Text, places: list[int]) -> list[int]:
+        """Without the little words and marks that a limit leaves dangling, as `for` in `jacket for less than $80`."""
+        said = [
+            at
+            for at in places
+            if text.words[at] not in self._grammar.fillers
+            and (text.tokens[at].shape is not Shape.MARK or _is_attached(text, at, places))
+        ]
+        return [at for at in places if said and said[0] <= at <= said[-1]]
+
+
+def _is_ruled_out(action: Firing, text: Text, readings: Sequence[Reading[Meaning]]) -> bool:
+    """`sofa without leather` does not set off a rule for `leather`."""
+    return any(
+        text.tokens[reading.first].start <= action.start
+        and action.end <= text.tokens[reading.last - 1].end
+        and action.end - action.start < text.tokens[reading.last - 1].end - text.tokens[reading.first].start
+        for reading in readings
+        if isinstance(reading.meaning, Exclusion)
+    )
+
+
+def _is_attached(text: Text, at: int, places: list[int]) -> bool:
+    """Whether a mark is part of what stands beside it, as in `24"` and `$25`."""
+    if text.words[at] in ",;:!?()":
+        return False
+    return (text.tokens[at].glued and at - 1 in places) or (at + 1 in places and text.tokens[at + 1].glued)
+
+
+def _head(terms: Sequence[Term]) -> Term | None:
+    """The last plain word before any aside."""
+    plain = [term for term in terms if term.meant.isalpha() and not isinstance(term.meaning, Size | Code | Colour)]
+    main = [term for term in plain if not term.is_aside]
+    return main[-1] if main else None

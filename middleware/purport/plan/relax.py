@@ -1,0 +1,85 @@
+"""What to give up, and in which order, when a plan finds nothing. Explicit limits and exclusions are never given up."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from purport.model.code import Code
+from purport.model.profile import Profile
+from purport.model.reading import Evidence, Meaning, Reading
+from purport.model.roles import Role
+from purport.model.scope import Scope
+from purport.plan.plan import Plan
+
+FEW = 3
+MOST_DROPPED_WORDS = 2
+# A word that this many products have is taken to survive the site's own filters, with no probe.
+PLENTY = 50
+
+
+class Sighting(NamedTuple):
+    title: str
+    in_stock: bool
+
+
+Look = Callable[[Plan, int], list[Sighting]]  # up to so many of a plan's hits, those in stock first
+
+
+def settle(plan: Plan, scope: Scope, profile: Profile, has_vectors: bool, look: Look) -> Plan:
+    """The first plan, or the least relaxed one that finds more. It never depends on the page that is asked for."""
+    looser = list(_relaxations(plan, scope, has_vectors)) if _may_find_nothing(plan, scope) else []
+    is_narrow = any(isinstance(reading.meaning, Code) for reading in plan.binding) or _needs_all(plan, scope)
+    may_be_sold_out = is_narrow and scope.by_relevance and bool(profile.roles.of(Role.STOCK))
+    if not looser and not may_be_sold_out:
+        return plan
+    hits = look(plan, FEW)
+    if hits and may_be_sold_out and not hits[0].in_stock:
+        return _relaxed(replace(plan, substitutes_for=hits[0].title), "stock", ["sold out"])
+    if len(hits) >= _enough(plan, scope):
+        return plan
+    return next((one for one in looser if not (hits and one.by_meaning) and look(one, FEW)[len(hits) :]), plan)
+
+
+def _is_a_guess(reading: Reading[Meaning]) -> bool:
+    meaning = reading.meaning
+    return not meaning.products if isinstance(meaning, Code) else reading.evidence is Evidence.GUESS
+
+
+def _is_guessing(plan: Plan) -> bool:
+    return plan.only_the_thing or any(map(_is_a_guess, plan.binding))
+
+
+def _needs_all(plan: Plan, scope: Scope) -> bool:
+    return scope.all_words and len(plan.terms) > 1
+
+
+def _may_find_nothing(plan: Plan, scope: Scope) -> bool:
+    is_rare = max((term.products for term in plan.terms), default=PLENTY) < PLENTY
+    return is_rare or _is_guessing(plan) or _needs_all(plan, scope)
+
+
+def _enough(plan: Plan, scope: Scope) -> int:
+    """A short or exact search is right to find a single product."""
+    is_long = len(plan.terms) > 2 and not any(isinstance(term.meaning, Code) for term in plan.terms)
+    return FEW if is_long and scope.all_words and scope.by_relevance and not _is_guessing(plan) else 1
+
+
+def _relaxations(plan: Plan, scope: Scope, has_vectors: bool) -> Iterator[Plan]:
+    """Ever looser plans: without guesses, without the least important words, and then by meaning."""
+    if plan.only_the_thing:
+        yield (plan := replace(plan, only_the_thing=False))
+    if guesses := [reading for reading in plan.binding if _is_a_guess(reading)]:
+        binding = tuple(reading for reading in plan.binding if reading not in guesses)
+        yield (plan := _relaxed(replace(plan, binding=binding), "guess", [str(guess.meaning) for guess in guesses]))
+    whole = plan
+    if scope.all_words:
+        # A word that no product has goes first, and what is being asked for last.
+        order = sorted(plan.terms, key=lambda term: (term.products > 0, term is plan.head, term.weight))
+        for term in order[: min(MOST_DROPPED_WORDS, len(order) // 2)]:
+            yield (plan := _relaxed(replace(plan, optional=(*plan.optional, term)), "word", [term.typed]))
+    if has_vectors and whole.plain_words():
+        yield _relaxed(replace(whole, by_meaning=True), "meaning", [whole.words()])
+
+
+def _relaxed(plan: Plan, kind: str, labels: list[str]) -> Plan:
+    return replace(plan, relaxed=(*plan.relaxed, *((kind, label) for label in labels)))

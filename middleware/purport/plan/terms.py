@@ -1,0 +1,158 @@
+"""From the tokens that are left to search, to weighted terms with their other wordings."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from purport.model.code import Code
+from purport.model.reading import Meaning, Reading
+from purport.model.size import Size
+from purport.model.text import Shape, Text
+from purport.model.vocabulary import Vocabulary
+from purport.model.words import Colour, Name
+from purport.plan import weights
+from purport.plan.plan import Origin, Term, Wording
+from purport.understand.grammar import Grammar
+from purport.understand.rules import Synonym
+from purport.understand.spelling import Speller
+from purport.understand.tokens import stem
+
+MOST_WORDINGS = 24  # of one term, so that a huge synonym group stays under the cluster's clause limit
+
+
+class _Word(NamedTuple):
+    first: int
+    last: int
+    text: str
+
+
+def _words(text: Text, places: Sequence[int]) -> list[_Word]:
+    """Tokens as a cluster's analyzer sees them: `ps4` and `men's` are one word, and other marks are none."""
+    words: list[_Word] = []
+    for at in places:
+        token = text.tokens[at]
+        if token.shape is Shape.MARK:
+            continue
+        held = words[-1] if words and token.glued else None
+        if held and held.last == at:
+            words[-1] = _Word(held.first, at + 1, held.text + token.text)
+        elif held and held.last == at - 1 and text.words[at - 1] == "'" and text.tokens[at - 1].glued:
+            words[-1] = _Word(held.first, at + 1, held.text + ("" if token.text == "s" else "'" + token.text))
+        else:
+            words.append(_Word(at, at + 1, token.text))
+    return words
+
+
+class TermMaker:
+    def __init__(self, vocabulary: Vocabulary, grammar: Grammar, off: frozenset[str]) -> None:
+        self._vocabulary = vocabulary
+        self._grammar = grammar
+        self._off = off
+        self.speller = Speller(vocabulary)
+
+    def terms(
+        self, text: Text, places: Sequence[int], readings: Sequence[Reading[Meaning]], synonyms: Sequence[Synonym]
+    ) -> list[Term]:
+        """`places` are the tokens to search, and `readings` those that lie among them."""
+        meanings = {at: reading.meaning for reading in readings for at in range(reading.first, reading.last)}
+        terms = [self._whole(text, reading) for reading in readings if isinstance(reading.meaning, Size | Code)]
+        words = _words(text, [at for at in places if not isinstance(meanings.get(at), Size | Code)])
+        said = [word for word in words if isinstance(meanings.get(word.first), Name) or not self._is_filler(word.text)]
+        if not said and not terms and len(places) == len(text.tokens):
+            said = words
+        aside = next(
+            (word.first for word in words if said and word > said[0] and word.text in self._grammar.asides), None
+        )
+        others = self._other_wordings(text, said, synonyms)
+        for at, word in enumerate(said):
+            neighbours = (said[at - 1].text if at else "", said[at + 1].text if at + 1 < len(said) else "")
+            term = Term(word.first, word.last, word.text, word.text, 0, 0, (), meanings.get(word.first))
+            term = term._replace(is_aside=aside is not None and word.first > aside)
+            terms += [self._weighed(one) for one in self._spelled(term, others[word], *neighbours)]
+        return sorted(terms, key=lambda term: term.first)
+
+    def _is_filler(self, word: str) -> bool:
+        grammar = self._grammar
+        return word in grammar.fillers or (word in grammar.foreign_fillers and word not in self._vocabulary.words)
+
+    def _whole(self, text: Text, reading: Reading[Meaning]) -> Term:
+        meaning, typed = reading.meaning, text.typed(reading.first, reading.last)
+        assert isinstance(meaning, Size | Code)
+        products = meaning.products
+        rarity = self._vocabulary.rarity(products)
+        weight = weights.CODE + weights.CODE_RARITY * rarity
+        if isinstance(meaning, Size):
+            weight = weights.SIZE + weights.SIZE_PART * len(meaning.parts) + weights.SIZE_RARITY * rarity
+        return Term(reading.first, reading.last, typed, typed, weight, products, meaning=meaning)
+
+    def _other_wordings(self, text: Text, said: list[_Word], synonyms: Sequence[Synonym]) -> dict[_Word, list[Wording]]:
+        """Wordings that stand for several words are given to each of them."""
+        others: dict[_Word, list[Wording]] = {word: list(self._forms(text, word)) for word in said}
+        for left, right in pairwise(said):
+            between = text.words[left.last : right.first]
+            joined = left.text + right.text
+            is_code_like = left.text.isalpha() and len(left.text) < 4 and right.text.isdigit()
+            found = [joined] if is_code_like or self.speller.count(joined) else []
+            if between in ((), ("-",)) and not joined.isdigit() and "joins" not in self._off:
+                for word in (left, right):
+                    others[word] += [Wording(words, 1, Origin.FORM) for words in found]
+        for first, last, alternatives in synonyms:
+            covered = [word for word in said if first <= word.first and word.last <= last]
+            if covered and covered[0].first == first:
+                for word in covered:
+                    others[word] += [
+                        Wording(phrase, weights.SYNONYM * weight, Origin.SYNONYM) for phrase, weight in alternatives
+                    ]
+        return others
+
+    def _forms(self, text: Text, word: _Word) -> Iterator[Wording]:
+        if accented := self._vocabulary.accented.get(word.text):
+            yield Wording(accented, 1, Origin.FORM)
+        if not (typed := text.typed(word.first, word.last).lower()).isascii() and typed != accented:
+            yield Wording(typed, 1, Origin.FORM)
+        if not word.text.isalpha() and word.last - word.first > 1:
+            yield Wording(" ".join(text.words[word.first : word.last]), 1, Origin.FORM)
+
+    def _spelled(self, term: Term, others: list[Wording], before: str, after: str) -> list[Term]:
+        word, speller = term.typed, self.speller
+        if isinstance(term.meaning, Colour) and "shades" not in self._off:
+            others += [
+                Wording(name, weights.SHADE * alike, Origin.SYNONYM)
+                for name, alike in term.meaning.shades
+                if name != word
+            ]
+        if not word.isalpha():
+            return [term._replace(others=tuple(others))]
+        is_understood = term.meaning or any(self._count(other.words) for other in others)
+        corrections = [] if is_understood or "spelling" in self._off else speller.correct(word, before, after)
+        if corrections and " " in corrections[0]:
+            joined = (Wording(word, 1, Origin.FORM),)
+            return [term._replace(typed=part, meant=part, others=joined) for part in corrections[0].split()]
+        shares = (weights.CORRECTION, weights.SECOND_CORRECTION)
+        others += [Wording(words, share, Origin.CORRECTION) for words, share in zip(corrections, shares, strict=False)]
+        if "joins" not in self._off:
+            others += [Wording(words, 1, Origin.FORM) for words in speller.splits(word) if len(word) > 4]
+        if "relatives" not in self._off and not term.meaning:
+            others += [Wording(words, weights.RELATIVE, Origin.RELATED) for words in speller.relatives(word)]
+        return [term._replace(meant=corrections[0] if corrections else word, others=tuple(others))]
+
+    def _count(self, words: str) -> int:
+        parts = words.split()
+        if len(parts) == 1:
+            return self.speller.count(words)
+        return self._vocabulary.title_pairs.get(f"{stem(parts[0])} {stem(parts[1])}", 0)
+
+    def _weighed(self, term: Term) -> Term:
+        vocabulary, root = self._vocabulary, stem(term.meant)
+        best = {other.words: other for other in sorted(term.others, key=lambda other: other.share)}
+        others = sorted(best.values(), key=lambda other: -other.share)[:MOST_WORDINGS]
+        alike = [self._count(other.words) for other in others if other.origin is not Origin.RELATED]
+        in_titles = vocabulary.title_stems.get(root, 0)
+        rarity = vocabulary.rarity(in_titles or max(self._count(term.meant), *alike, 0))
+        if term.meant[0].isdigit():
+            weight = weights.NUMBER + weights.NUMBER_RARITY * rarity
+        else:
+            weight = weights.WORD + weights.RARITY * rarity + weights.RARITY_SQUARED * rarity**2
+            weight += weights.OPENER * vocabulary.share(vocabulary.openers, root)
+            weight += weights.SHORT_WORD * (len(root) < 3) + weights.ASIDE * term.is_aside
+        return term._replace(weight=weight, products=self._count(term.typed) + sum(alike), others=tuple(others))

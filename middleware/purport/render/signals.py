@@ -1,0 +1,94 @@
+"""Clauses that order the hits and admit none: word order, the thing asked for, names, colours and stock."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from purport.model.code import Code
+from purport.model.exclusion import Exclusion
+from purport.model.json import Json
+from purport.model.profile import FACTS
+from purport.model.size import Size
+from purport.model.words import Colour, Name
+from purport.plan import weights
+from purport.plan.plan import Plan, Term
+from purport.render.clauses import unless, worth
+from purport.render.exclusion import denial_clause
+from purport.render.places import Places, scored
+from purport.render.stock import in_stock
+from purport.render.target import Target, within
+from purport.render.terms import TermClauses
+from purport.understand.tokens import stem
+
+WINDOW_SLOP = 4  # lets two words stand three apart, or two apart in the other order
+SHORT_QUERY = 3  # up to so many words, every two depend on each other
+
+
+class Signals:
+    def __init__(self, plan: Plan, target: Target, places: Places, terms: TermClauses) -> None:
+        self._plan = plan
+        self._target = target
+        self._places = places
+        self._terms = terms
+
+    def clauses(self, off: frozenset[str]) -> list[Json]:
+        signals = {
+            "pairs": self._dependence,
+            "head": self._is_the_thing,
+            "names": lambda: self._in_own_field(Name, weights.NAME),
+            "colours": lambda: self._in_own_field(Colour, weights.COLOUR_FIELD),
+            "negation": self._denials,
+            "stock": self._stock,
+        }
+        return [clause for name, signal in signals.items() if name not in off for clause in signal()]
+
+    def _dependence(self) -> Iterator[Json]:
+        title = self._places.title
+        words = [term for term in self._plan.terms if not isinstance(term.meaning, Size | Code)]
+        if title is None or not title.field.has_positions or len(words) < 2:
+            return
+        phrases = [(weights.PAIR, self._as_typed(*pair), 0) for pair in pairwise(words)]
+        windows = list(pairwise(words)) + ([(words[0], words[2])] if len(words) == SHORT_QUERY else [])
+        phrases += [(weights.WINDOW, f"{left.meant} {right.meant}", WINDOW_SLOP) for left, right in windows]
+        if len(words) > 2:
+            phrases.append((weights.WHOLE_PHRASE, self._plan.plain_words(), 0))
+        for points, phrase, slop in phrases:
+            yield worth(points * title.share, within(title.field, title.phrase(phrase, slop)))
+
+    def _as_typed(self, left: Term, right: Term) -> str:
+        """With the little words between, so that `case for iphone` is not `iphone case`."""
+        between = [word for word in self._plan.text.words[left.last : right.first] if word.isalpha()]
+        return " ".join([left.meant, *(between if len(between) == 1 else ()), right.meant])
+
+    def the_thing(self) -> Json | None:
+        """Matches products that are what is asked for, not a part of it or something for it."""
+        head, title, vocabulary = self._plan.head, self._places.title, self._target.profile.vocabulary
+        if head is None or title is None:
+            return None
+        roots = {stem(words.split()[-1]) for words in self._terms.wordings(head, title)}
+        asked = {stem(term.meant) for term in self._plan.terms} | roots
+        rivals = [word for root in sorted(roots) for word in vocabulary.rivals.get(root, "").split()]
+        rivals = [word for word in rivals if stem(word) not in asked]
+        mentions = self._terms.in_title(head)
+        return unless(mentions, within(title.field, title.match(" ".join(rivals)))) if rivals else mentions
+
+    def _is_the_thing(self) -> Iterator[Json]:
+        head, title = self._plan.head, self._places.title
+        if head and title and (thing := self.the_thing()):
+            yield worth(weights.IS_THE_THING * title.share, thing)
+            if self._target.profile.managed:
+                roots = sorted({stem(words.split()[-1]) for words in self._terms.wordings(head, title)})
+                yield worth(weights.HEAD_FACT * title.share, {"terms": {f"{FACTS}.heads": roots}})
+
+    def _in_own_field(self, kind: type[Name | Colour], points: float) -> Iterator[Json]:
+        for meaning in (reading.meaning for reading in self._plan.readings):
+            if isinstance(meaning, kind) and (ways := self._terms.in_own_field(meaning)):
+                yield scored((points * share, clause) for share, clause in ways)
+
+    def _denials(self) -> Iterator[Json]:
+        for reading in self._plan.readings:
+            if isinstance(reading.meaning, Exclusion) and (denies := denial_clause(reading.meaning, self._target)):
+                yield worth(weights.DENIAL, denies)
+
+    def _stock(self) -> Iterator[Json]:
+        if available := in_stock(self._target):
+            yield worth(weights.IN_STOCK, available)

@@ -1,0 +1,82 @@
+"""A clause for each term: it scores the term's weight once, however often and wherever the product says it."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from purport.model.code import Code
+from purport.model.json import Json
+from purport.model.roles import Role
+from purport.model.size import Size
+from purport.model.words import Colour, Name
+from purport.plan import weights
+from purport.plan.plan import Origin, Term
+from purport.render.clauses import times
+from purport.render.code import code_clause
+from purport.render.places import Place, Places, anywhere, scored
+from purport.render.size import size_clause
+from purport.render.target import Target, within
+
+Inflections = Callable[[str], list[str]]
+# Phrases cost a clause in every field, and the cluster refuses a query of more than about a thousand.
+MOST_PHRASES = 200
+
+
+class TermClauses:
+    def __init__(self, target: Target, places: Places, inflections: Inflections, terms: int) -> None:
+        self._target = target
+        self._places = places
+        self._inflections = inflections
+        self._phrases = MOST_PHRASES // max(1, terms * len(places.all))
+
+    def scoring(self, term: Term) -> Json:
+        meaning = term.meaning
+        if isinstance(meaning, Size | Code) and (whole := self._whole(meaning)):
+            return times(term.weight, whole)
+        points = list(self._points(term, self._places.all))
+        if isinstance(meaning, Name | Colour):
+            top = self._places.title.share if self._places.title else 1
+            points += [(term.weight * top * share, clause) for share, clause in self.in_own_field(meaning)]
+        return scored(points)
+
+    def in_own_field(self, meaning: Name | Colour) -> list[tuple[float, Json]]:
+        """Clauses for a brand in the brand field or a colour in the colour field, each with how well it fits."""
+        if isinstance(meaning, Name):
+            places, likeness = self._places.with_role(*meaning.roles), {meaning.name: 1.0}
+        else:
+            places = [] if meaning.of else self._places.with_role(Role.COLOUR)
+            likeness = {name: weights.SHADE * alike for name, alike in meaning.shades} | {meaning.name: 1}
+        return [(round(alike, 1), anywhere(places, [name])) for name, alike in likeness.items() if places]
+
+    def in_title(self, term: Term) -> Json:
+        title = self._places.title
+        assert title is not None
+        return within(title.field, title.any(self.wordings(term, title)))
+
+    def wordings(self, term: Term, place: Place) -> list[str]:
+        """Those that mean the same as the term."""
+        return [words for words, share in self._shares(term, place) if share > 0.5]
+
+    def _whole(self, meaning: Size | Code) -> Json | None:
+        return size_clause(meaning, self._target) if isinstance(meaning, Size) else code_clause(meaning, self._target)
+
+    def _points(self, term: Term, places: Sequence[Place]) -> Iterator[tuple[float, Json]]:
+        for place in places:
+            by_share: dict[float, list[str]] = {}
+            if place is self._places.title:
+                for words, share in self._shares(term, place):
+                    by_share.setdefault(round(share, 1), []).append(words)
+            else:
+                by_share[1] = self.wordings(term, place)
+            for share, wordings in by_share.items():
+                yield term.weight * place.share * share, within(place.field, place.any(wordings))
+
+    def _shares(self, term: Term, place: Place) -> Iterator[tuple[str, float]]:
+        yield term.typed, 1
+        if not place.field.stems:
+            yield from ((words, 0.9) for words in self._inflections(term.meant))
+        phrases = 0
+        for other in term.others:
+            phrases += " " in other.words
+            # A word that is merely related ranks a hit, but does not stand in for one that the site requires.
+            is_wanted = other.origin is not Origin.RELATED or not self._target.scope.all_words
+            if is_wanted and (" " not in other.words or phrases <= self._phrases):
+                yield other.words, other.share

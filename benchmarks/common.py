@@ -1,34 +1,44 @@
-"""What the benchmarks share: the cluster, the catalogues and throw-away indexes."""
+"""What the benchmarks share: the cluster, the scoreboard's data, and timing side by side."""
 
-import argparse
-import gzip
+import importlib.util
 import os
-import sys
+import statistics
+import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
+from types import ModuleType
+from typing import Any, TypeVar
 
-import msgspec
 from opensearchpy import OpenSearch
 
-from purport.cli.options import DEFAULT_UPSTREAM
-from purport.model.json import Json
+T = TypeVar("T")
 
-ROOT = Path(__file__).resolve().parents[1]
-CATALOGUES = ROOT.parent / "shared" / "scoreboard" / "catalogs"
-PURPORT = [sys.executable, "-c", "from purport.cli.main import main; main()"]
+UPSTREAM = os.environ.get("PURPORT_UPSTREAM", "http://127.0.0.1:9200")
+SCOREBOARD = Path(__file__).resolve().parents[2] / "shared" / "scoreboard"
 
 
-def parser(description: str | None) -> argparse.ArgumentParser:
-    arguments = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
-    arguments.add_argument("--upstream", default=os.environ.get("PURPORT_UPSTREAM", DEFAULT_UPSTREAM))
-    return arguments
+@cache
+def scoreboard() -> ModuleType:
+    """The scoreboard's `score.py`, which has `read_jsonl`, `site_request` and `tuned_clause`."""
+    spec = importlib.util.spec_from_file_location("score", SCOREBOARD / "score.py")
+    if not SCOREBOARD.is_dir() or spec is None or spec.loader is None:
+        raise SystemExit(f"This benchmark needs the evaluation data in {SCOREBOARD}.")
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
 
 
-def read_products(catalogue: str) -> Iterator[Json]:
-    with gzip.open(CATALOGUES / f"{catalogue}.jsonl.gz") as lines:
-        yield from map(msgspec.json.decode, lines)
+def suite(name: str) -> list[dict[str, Any]]:
+    cases: list[dict[str, Any]] = scoreboard().read_jsonl(SCOREBOARD / "suites" / f"{name}.jsonl.gz")
+    return cases
+
+
+def catalogue(name: str) -> list[dict[str, Any]]:
+    products: list[dict[str, Any]] = scoreboard().read_jsonl(SCOREBOARD / "catalogs" / f"{name}.jsonl.gz")
+    return products
 
 
 @contextmanager
@@ -41,3 +51,20 @@ def scratch_name(client: OpenSearch) -> Iterator[str]:
     finally:
         for index in client.indices.get_settings(index=f"{name}*", expand_wildcards="all"):
             client.indices.delete(index=index)
+
+
+def side_by_side(rivals: Mapping[str, Callable[[T], object]], inputs: Iterable[T]) -> dict[str, list[float]]:
+    """Milliseconds for each rival on each input. They take turns going first, so noise and warm caches favour none."""
+    times: dict[str, list[float]] = {name: [] for name in rivals}
+    order = list(rivals)
+    for item in inputs:
+        order.append(order.pop(0))
+        for name in order:
+            began = time.perf_counter()
+            rivals[name](item)
+            times[name].append((time.perf_counter() - began) * 1000)
+    return times
+
+
+def percentile(values: list[float], percent: int) -> float:
+    return statistics.quantiles(values, n=100)[percent - 1]

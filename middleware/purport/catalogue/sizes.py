@@ -14,12 +14,19 @@ from purport.model.size import Measure, SizeSpellings, WrittenUnit
 from purport.model.text import Text
 from purport.understand.number import Form
 from purport.understand.size_syntax import Part, SizeSyntax
-from purport.understand.size_terms import axis_term, bare_term, exact_term, nominal_term, ordered_term, shared_units
+from purport.understand.size_terms import (
+    BY_CUSTOM,
+    SIZE_ROLES,
+    axis_term,
+    bare_term,
+    exact_term,
+    nominal_term,
+    ordered_term,
+    shared_units,
+)
 
-# In the order in which they are trusted to give the size of the product itself.
-_ROLES = (Role.TITLE, Role.ATTRIBUTE, Role.DESCRIPTION)
 _MOST_SIZES = 24
-_MOST_NAMES = 4
+_MOST_NAMES = 6
 
 
 class Mention(NamedTuple):
@@ -56,21 +63,20 @@ def _terms(text: Text, parts: Sequence[Part], measures: Sequence[Measure]) -> It
                 yield from ((term, spelling) for term in (lone if length == 1 else [axis_term(chosen)]))
 
 
-def _extents(sizes: list[tuple[Measure, ...]]) -> dict[str, float]:
+def _extents(measures: list[Measure]) -> dict[str, float]:
     """What a bound is held against: the largest quantity of each dimension, and each axis, named or by custom."""
-    extents: dict[str, float] = {}
+    values: defaultdict[str, list[float]] = defaultdict(list)
     named: dict[str, float] = {}
-    for measures in reversed(sizes):
-        values = [one.value * one.unit.base for one in measures if one.unit]
-        if not (unit := measures[0].unit):
-            continue
-        extents[unit.dimension] = largest = max(extents.get(unit.dimension, 0), *values)
-        if unit.dimension == "length":
-            by_custom = {"width": values[0], "height": values[-1], "depth": min(values), "thickness": min(values)}
-            extents |= {f"length.{axis}": value for axis, value in by_custom.items()}
-            extents |= {"length.length": largest, "length.diameter": values[0]}
-            named |= {f"length.{one.axis}": value for one, value in zip(measures, values, strict=True) if one.axis}
-    return extents | named
+    for value, unit, axis, _ in measures:
+        if unit:
+            values[unit.dimension].append(value * unit.base)
+            if axis:
+                named.setdefault(axis, value * unit.base)
+    extents = {dimension: max(amounts) for dimension, amounts in values.items()}
+    if lengths := values.get("length"):
+        picks = {"first": lengths[0], "last": lengths[-1], "least": min(lengths), "most": max(lengths)}
+        extents |= {f"length.{axis}": named.get(axis, picks[pick]) for axis, pick in BY_CUSTOM.items()}
+    return extents
 
 
 class SizeAspect:
@@ -84,7 +90,7 @@ class SizeAspect:
     def read(self, product: Product) -> FoundSizes:
         found = FoundSizes([], set())
         for passage in product.passages:
-            if passage.role in _ROLES or passage.role is Role.BRAND:
+            if passage.role in SIZE_ROLES or passage.role is Role.BRAND:
                 self._read(passage.role, passage.text, found)
         return found
 
@@ -96,15 +102,15 @@ class SizeAspect:
             typed = text.typed(written.first, parts[0].unit_end)
             if len(parts) == 1 and typed.isupper() and typed.lower() in self._syntax.also_names:
                 found.names.add(typed.lower())
-            elif role in _ROLES and len(found.mentions) < _MOST_SIZES:
+            elif role in SIZE_ROLES and len(found.mentions) < _MOST_SIZES:
                 measures = shared_units([part.measure for part in parts])
                 found.mentions.append(Mention(role, text, parts, measures, list(_terms(text, parts, measures))))
 
     def facts(self, found: FoundSizes) -> Json:
         """A description names other things' sizes too, so it only stands in for a title that gives none."""
         extents: dict[str, float] = {}
-        for role in reversed(_ROLES):
-            extents |= _extents([mention.measures for mention in found.mentions if mention.role is role])
+        for role in reversed(SIZE_ROLES):
+            extents |= _extents([one for mention in found.mentions if mention.role is role for one in mention.measures])
         terms = {term for one in found.mentions if one.role is not Role.DESCRIPTION for term, _ in one.terms}
         terms.update(ordered_term(name, value) for name, value in extents.items())
         return {"sizes": sorted(terms)} if terms else {}

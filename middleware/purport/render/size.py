@@ -9,10 +9,10 @@ from purport.model.schema import Field
 from purport.model.size import Bound, Size, SizeSpellings
 from purport.render.clauses import any_of, best_of, worth
 from purport.render.fields import phrase_fields, whole_fields
-from purport.render.size_pattern import bound_patterns
+from purport.render.size_script import bound_script
 from purport.render.target import Target, within
 from purport.understand.size_matches import TWO_PARTS, Match, matches, own_term
-from purport.understand.size_terms import lone_term, ordered_term, shadow, skeleton
+from purport.understand.size_terms import SIZE_ROLES, lone_term, ordered_term, shadow, skeleton
 
 SIZES = f"{FACTS}.sizes"
 _AS_TYPED = 0.75  # words alone may be a piece of another size
@@ -104,25 +104,15 @@ def _spellings_within(bound: Bound, known: SizeSpellings) -> list[str]:
     return _spellings(sorted(terms, key=known.products, reverse=True), known, _MOST_BOUND_PHRASES)
 
 
-def _by_pattern(bound: Bound, fields: list[Field], known: SizeSpellings) -> Json:
-    inside, outside = (
-        [
-            within(field, {"regexp": {field.name: {"value": pattern, "case_insensitive": True}}})
-            for field in fields
-            for pattern in patterns
-        ]
-        for patterns in bound_patterns(bound, known)
-    )
-    return {"bool": {"filter": any_of(inside), "must_not": outside}}
-
-
 def size_filter(size: Size, target: Target) -> Json | None:
     """None where no product is known to have such a quantity."""
     bound, known = size.bound, target.profile.sizes
     if bound is None or all(written.unit.dimension != bound.dimension for written in known.units):
         return None
-    if not target.profile.managed and (keywords := whole_fields(target, Role.TITLE, Role.ATTRIBUTE)):
-        return _by_pattern(bound, keywords, known)
+    if not target.profile.managed and any(field.doc_values for field in whole_fields(target, Role.TITLE)):
+        keywords = [field for field in whole_fields(target, *SIZE_ROLES) if field.doc_values]
+        names = [field.name for field in keywords if field.nested_path == keywords[0].nested_path]
+        return within(keywords[0], bound_script(bound, names, known))
     titles, spellings = phrase_fields(target, Role.TITLE)[:1], _spellings_within(bound, known)
     written = any_of(_spelled(title, spellings, known) for title in titles if spellings)
     if not target.profile.managed:

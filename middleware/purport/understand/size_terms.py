@@ -3,9 +3,21 @@
 import re
 from collections.abc import Sequence
 
+from purport.model.roles import Role
 from purport.model.size import Measure
 
 UNSAID = "?"  # the family of a number that a product gives with no unit
+# In the order in which they are trusted to give the size of the product itself.
+SIZE_ROLES = (Role.TITLE, Role.ATTRIBUTE, Role.DESCRIPTION)
+# Which of a product's lengths is an axis that it does not name.
+BY_CUSTOM = {
+    "width": "first",
+    "diameter": "first",
+    "height": "last",
+    "length": "most",
+    "depth": "least",
+    "thickness": "least",
+}
 _WORD = re.compile(r"\w+(?:[.,]\d\w*)*")
 
 

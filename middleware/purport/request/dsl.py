@@ -22,7 +22,7 @@ def boost_of(value: Any) -> float:
         boost = float(value)
     except (TypeError, ValueError, OverflowError):
         return 1.0
-    return boost if 0 < boost < 1e12 else 1.0
+    return boost if 1e-6 <= boost <= 1e6 else 1.0
 
 
 def without(clause: Json, *keys: str) -> Json:

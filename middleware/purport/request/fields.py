@@ -10,7 +10,8 @@ from purport.model.schema import KEYWORD_TYPES, TEXT_TYPES, Field
 from purport.request.dsl import boost_of
 
 _LABEL_ROLES = (Role.CATEGORY, Role.BRAND, Role.COLOUR, Role.STOCK, Role.VARIANT_GROUP)
-_CATCH_ALL = re.compile(r"(?:^|[._])(?:all|text|content|fulltext|keywords)(?:$|[._])|search", re.IGNORECASE)
+# A site that fills its catch-all itself leaves no `copy_to` to show it, only a name such as `search_text`.
+_CATCH_ALL = re.compile(r"(?:_?(?:all|body|catch|content|full|keywords|search|searchable(?=.)|terms|text))+", re.I)
 _MOST_AIMS = 1024
 _MOST_PROFILES = 64
 
@@ -87,7 +88,7 @@ class Fields:
         return self._managed and (field.name.startswith(FACTS + ".") or field.name == f"{field.source}.{FACTS}")
 
     def _is_prose(self, source: str) -> bool:
-        return source in self._prose or _CATCH_ALL.search(source) is not None
+        return source in self._prose or _CATCH_ALL.fullmatch(source.rpartition(".")[2]) is not None
 
 
 def _holds_text(field: Field) -> bool:

@@ -7,15 +7,15 @@ from purport.request.dsl import Unreadable
 
 MOST_DEPTH = 16
 
-# A field is a name that starts as names do, so `16:9` stays text. No two alternatives start alike: time is linear.
+# Anything but a number is taken for a field before a colon, mapped or not: it may be a rule. `16:9` stays text.
 _TOKEN = re.compile(
     r"""\s*+(?:
         (?P<close>\)(?:\^[\d.]++)?)
       | (?P<operator>(?:AND|OR|NOT)(?![^\s("])|&&|\|\||[-+!](?=[^\s)]))
-      | (?P<field>(?:[^\W\d]|[@*]|\\[*.]|\d++[^\W\d])(?:[\w.*@-]|\\.)*+):(?=\s*+[^\s)])
+      | (?![\d.]++:)(?P<field>(?:[^\s()\[\]{}":\\]|\\.)++)\s*+:(?=\s*+[^\s)])
       | (?P<open>\()
       | (?P<phrase>"(?:[^"\\]|\\.)*+"(?:[~^][\d.]*+)*+)
-      | (?P<range>[\[{][^\s\[\]{}]++\s++TO\s++[^\s\[\]{}]++[\]}](?:\^[\d.]++)?)
+      | (?P<range>(?:[\[{](?=[^\[\]{}]*?\sTO\s)[^\[\]{}]*+[\]}]|(?<=:)/(?:[^/\\]|\\.)*+/)(?:\^[\d.]++)?)
       | (?P<term>(?:[^\s()\\]|\\.?)++)
     )""",
     re.VERBOSE | re.DOTALL,
@@ -25,7 +25,7 @@ _SPELLED = {"&&": "AND", "||": "OR", "!": "NOT", "-": "NOT"}
 
 @dataclasses.dataclass(slots=True)
 class Clause:
-    kind: str  # term, phrase, range or group
+    kind: str  # term, phrase, group, or range, which also stands for a regular expression
     start: int  # source[start:end] is the clause with its field and boost, without its operators
     end: int
     value: str  # what follows the field; for a group, only its boost

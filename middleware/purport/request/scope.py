@@ -22,7 +22,7 @@ def scope_of(body: Json, profile: Profile, root: Node, region: Node, copies: lis
     fields, unit_boost = _fields(copies)
     return Scope(
         fields=fields,
-        unit_boost=unit_boost,
+        unit_boost=unit_boost / region.context.boost,  # boosts around the region apply to purport's clause too
         price=shown_price(body, profile.roles.prices),
         all_words=_needs_all_words(region),
         as_you_type=bool(worded) and _completes_words(worded),

@@ -16,16 +16,18 @@ def splice(body: Json, found: Found, edit: Edit) -> Json:
     """A new body. It shares the parts that did not change with `body`, which is never edited."""
     editor = _Editor(found, edit, nested_filters(edit.filters))
     result = {**body, "query": _limited(editor.edited(found.query), edit)}
-    marker = _Editor(found, Edit(words=edit.words if edit.highlight is None else edit.highlight), [])
     for place, node in found.elsewhere:
-        query = (marker if place.use is Use.HIGHLIGHT else editor).edited(node)
+        query = _marking(node, found, edit) if place.use is Use.HIGHLIGHT else editor.edited(node)
         is_unbound = place.use is Use.GLOBAL_FACET and place.context.nested_path is None
         result = put(result, place.path, _limited(query, edit) if is_unbound else query)
     if "knn" in body and (edit.filters or edit.exclusions):
         result["knn"] = [_limited_knn(mapping(knn), edit) for knn in listed(body["knn"])]
     highlight = result.get("highlight")
     if edit.highlight and isinstance(highlight, dict) and "highlight_query" not in highlight:
-        result["highlight"] = {**highlight, "highlight_query": _marking(marker.edited(found.query), found, edit)}
+        # Purport's clauses also match on fields and by patterns that would mark nothing, or the wrong words.
+        each_word = {"multi_match": {"query": edit.highlight, "fields": [field.name for field in found.scope.fields]}}
+        marks = {"bool": {"should": [_marking(found.query, found, edit), each_word]}}
+        result["highlight"] = {**highlight, "highlight_query": marks}
     return _sorted(result, edit) if edit.sort and found.scope.by_relevance else result
 
 
@@ -70,10 +72,11 @@ def _limited_knn(knn: Json, edit: Edit) -> Json:
     return {**knn, "filter": [*listed(knn.get("filter")), _limited({"match_all": {}}, edit)]}
 
 
-def _marking(query: Json, found: Found, edit: Edit) -> Json:
-    """Marks what the site's own clauses match, and each word in the site's fields even where not all words match."""
-    fields = [field.name for field in found.scope.fields]
-    return {"bool": {"should": [query, {"multi_match": {"query": edit.highlight, "fields": fields}}]}}
+def _marking(node: Node, found: Found, edit: Edit) -> Json:
+    """The site's own query for the words as typed, which keeps its phrases and prefixes, and for all that can match."""
+    wordings = dict.fromkeys([edit.words, edit.highlight or edit.words])
+    queries = [_Editor(found, Edit(words=words), []).edited(node) for words in wordings]
+    return queries[0] if len(queries) == 1 else {"bool": {"should": queries}}
 
 
 def _sorted(body: Json, edit: Edit) -> Json:

@@ -13,7 +13,7 @@ def typed_text(nodes: list[Node]) -> str:
         if leaf and node.context.scores and _is_candidate(leaf):
             ranks[2 * node.context.is_optional + leaf.is_fielded].append(leaf)
     for leaves in ranks:
-        if leaves and (text := _choose(leaves)):
+        if leaves and (text := _choose(leaves, nodes)):
             return text
     raise Unreadable("no text")
 
@@ -22,7 +22,7 @@ def _is_candidate(leaf: Leaf) -> bool:
     return bool(leaf.aim.sources) and leaf.kind not in LOOK_UPS and (leaf.kind not in PATTERNS or leaf.aim.is_prose)
 
 
-def _choose(leaves: list[Leaf]) -> str | None:
+def _choose(leaves: list[Leaf], everywhere: list[Node]) -> str | None:
     if len(leaves) == 1:
         return leaves[0].text if leaves[0].aim.is_prose or _could_be_typed(leaves) else None
     prose = [leaf for leaf in leaves if leaf.aim.is_prose]
@@ -35,8 +35,11 @@ def _choose(leaves: list[Leaf]) -> str | None:
     squeezed = "".join(fullest.words)
     carriers = [leaf for leaf in leaves if words.issuperset(leaf.words) or "".join(leaf.words) == squeezed]
     rivals = [leaf for leaf in leaves if leaf not in carriers] if len(carriers) < len(leaves) else []
-    if rivals and (not _is_repeated(carriers) or not prose or any(leaf.aim.is_prose for leaf in rivals)):
-        raise Unreadable("two texts")
+    if rivals:
+        echoes = sum(1 for node in everywhere if node.leaf and node.leaf.words == fullest.words)
+        is_repeated = len(_sources(carriers)) > 1 or (bool(prose) and max(echoes, len(carriers)) > 1)
+        if not is_repeated or any(leaf.aim.is_prose for leaf in rivals):
+            raise Unreadable("two texts")
     return text if prose or _could_be_typed(carriers) else None
 
 
@@ -56,13 +59,13 @@ def _word_by_word(leaves: list[Leaf]) -> list[Leaf]:
     return []
 
 
-def _is_repeated(leaves: list[Leaf]) -> bool:
-    return len(leaves) > 1 or len(leaves[0].aim.sources) > 1
+def _sources(leaves: list[Leaf]) -> set[str]:
+    return {source for leaf in leaves for source in leaf.aim.sources}
 
 
 def _could_be_typed(leaves: list[Leaf]) -> bool:
     """Away from any prose, one string on one field is most often the site's own: a category, or a status."""
-    if len({source for leaf in leaves for source in leaf.aim.sources}) > 1:
+    if len(_sources(leaves)) > 1:
         return not all(leaf.aim.is_label for leaf in leaves) and not all(leaf.is_fielded for leaf in leaves)
     leaf = leaves[0]
     return not leaf.aim.is_label and not leaf.is_fielded and (leaf.aim.is_code or " " in leaf.text)

@@ -13,7 +13,7 @@ _RESERVED = {
     "wildcard": re.compile(r"[*?\\]"),
 }
 _OPERATOR_WORD = re.compile(r"\b(?:AND|OR|NOT)\b")
-_DECORATED = re.compile(r"(\+?\*?)(.*?)((?<!\\)(?:\*|~[\d.]{0,4}|\^[\d.]{1,8}){0,3})", re.DOTALL)
+_DECORATED = re.compile(r"(\+?\*?)(.*?)((?:(?<!\\)(?:\*|~[\d.]{0,4}|\^[\d.]{1,8})){0,3})", re.DOTALL)
 _PHRASE = re.compile(r'(\+?")((?:[^"\\]|\\.)*+)("(?:[~^][\d.]*+)*+)', re.DOTALL)
 
 

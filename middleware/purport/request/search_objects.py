@@ -1,6 +1,6 @@
 """A `Search` of opensearch-py or elasticsearch-dsl, to a plain body and back. Neither library is imported."""
 
-from dataclasses import dataclass
+from functools import cache
 from typing import Any, TypeVar, cast
 
 from purport.model.json import Json
@@ -10,16 +10,6 @@ Request = TypeVar("Request")
 
 _SLOTS = ("must", "filter", "should", "must_not")
 _PARSED = ("query", "aggs", "aggregations")  # the libraries raise on clauses in these that they do not know
-
-
-@dataclass(frozen=True)
-class _Verbatim:
-    """Stands among a library's own clauses, which are only ever asked for their dict."""
-
-    clause: Json
-
-    def to_dict(self) -> Json:
-        return self.clause
 
 
 def to_body(request: Any) -> Json:
@@ -42,10 +32,19 @@ def like(request: Request, body: Json) -> Request:
 
 def _with_query(search: Any, query: Json) -> Any:
     """The query becomes the library's own Bool, so that `count`, `filter` and `exclude` go on working."""
-    group = query.get("bool", {"must": query})
     search.query._proxied = None
     search = search.filter("match_all")
-    search.query._proxied._params = {
-        key: [_Verbatim(clause) for clause in listed(value)] if key in _SLOTS else value for key, value in group.items()
+    group = search.query._proxied
+    verbatim = _verbatim(next(base for base in type(group).__mro__ if base.__name__ == "Query"))
+    group._params = {
+        key: [verbatim(clause=clause) for clause in listed(value)] if key in _SLOTS else value
+        for key, value in query.get("bool", {"must": query}).items()
     }
     return search
+
+
+@cache
+def _verbatim(query_class: Any) -> Any:
+    """A query of the library's that holds any clause, unparsed."""
+    members = {"name": "purport_verbatim", "to_dict": lambda self: self._params["clause"]}
+    return type(query_class)("Verbatim", (query_class,), members)

@@ -71,7 +71,9 @@ class Column:
         self.convert: Callable[[Any], Any] | None = None  # None: values stay as they are
 
     def see(self, value: Any, line: int) -> None:
-        if type(value) is not str:
+        if self._is_date and not self._has_types and type(value) is not str and read_moment(str(value), True):
+            self._seen["date"] += 1
+        elif type(value) is not str:
             self._native.add(type(value))
             self._seen["flag" if isinstance(value, bool) else "whole" if isinstance(value, int) else "fraction"] += 1
         elif "code" in self._hints and self._is_wordy:

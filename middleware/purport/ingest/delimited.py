@@ -28,7 +28,7 @@ def delimited_records(file: TextIO, notes: list[str]) -> Iterator[Record | Refus
         size += len(line[1] or "")
     samples = {delimiter: _sample(head, delimiter) for delimiter in _DELIMITERS}
     delimiter = max(samples, key=lambda delimiter: _fit(samples[delimiter]))
-    header = need_header(find_header(samples[delimiter]), samples[delimiter])
+    header = need_header(_header(samples[delimiter]), samples[delimiter], notes)
     body = (line for line in chain(head, lines) if line[0] >= header.line)
     return table_records(_Rows(body, delimiter, _shape(header, samples[delimiter])), header, notes)
 
@@ -38,9 +38,15 @@ def _sample(head: list[_Line], delimiter: str) -> list[Cells]:
     return list(islice((row for row in rows if isinstance(row, Cells) and any(row.values)), SAMPLE_ROWS))
 
 
+def _header(sample: list[Cells]) -> Header | None:
+    """A lone name with a delimiter in it is a row that was cut at the wrong one."""
+    header = find_header(sample)
+    return None if header and len(header.names) == 1 and set(header.names[0]) & set(_DELIMITERS) else header
+
+
 def _fit(sample: list[Cells]) -> tuple[int, ...]:
     """How well a delimiter does: in known names, and then in rows as wide as the header."""
-    header = find_header(sample)
+    header = _header(sample)
     if header is None:
         return ()
     width = len(header.names)
@@ -138,13 +144,18 @@ class _Rows:
         """Whether a stray quote ran on over whole rows, up to one that holds the likes of `24"`."""
         later = self._later_lines(used)
         is_whole = all(text.count(self._delimiter) == width - 1 for text in later)
-        return is_whole and width > 1 and later[-1].count('"') == 1 and later[-1].partition('"')[0][-1:].isdigit()
+        return is_whole and width > 1 and _has_inch_mark(later[-1])
 
     def _is_one_row(self, fault: str, used: int) -> bool:
         """Whether a row of the wrong width has line breaks of its own, and has taken in none of its neighbours."""
+        rowlike = (text for text in self._later_lines(used) if text.count('"') % 2 == 0 or _has_inch_mark(text))
         return fault != _OPEN_QUOTE and all(
-            self._fault(text.split(self._delimiter)) for text in self._later_lines(used)
+            self._fault(text.split(self._delimiter)) for text in rowlike if text.strip()
         )
+
+
+def _has_inch_mark(text: str) -> bool:
+    return text.count('"') == 1 and text.partition('"')[0][-1:].isdigit()
 
 
 def _doubled_quotes(text: str) -> str:

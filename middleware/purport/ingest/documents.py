@@ -22,7 +22,7 @@ _Found = tuple[int, Any]  # a line and a value
 def json_records(file: TextIO, by_line: bool) -> Iterator[Record | Refused]:
     """`by_line`: the file's name says JSON Lines."""
     start = [text or "" for _, (_, text) in zip(range(20), numbered_lines(file), strict=False)]
-    lines = [line for text in start if (line := text.strip())]
+    lines = [line for text in start if (line := text.strip()) and not line.startswith("//")]
     file.seek(0)
     is_document = not lines or lines[0] in ("{", "[") or lines[0].startswith(("[{", "[ {"))
     if not is_document and len(lines) > 1 and (by_line or _is_object(lines[0])):
@@ -77,7 +77,7 @@ def _list_path(file: TextIO) -> tuple[str, ...] | None:
 
 def _in_list(file: TextIO, path: tuple[str, ...] | None) -> Iterator[_Found]:
     scanner = _Scanner(file)
-    if path:
+    if path and scanner.peek():
         yield from ((line, value) for at, line, value in scanner.members() if at == path)
     while mark := scanner.peek():
         yield from scanner.items() if mark == "[" else [scanner.value()]

@@ -1,7 +1,6 @@
 """Gives each product its id."""
 
 from collections import Counter
-from collections.abc import Collection
 from difflib import get_close_matches
 from hashlib import blake2b
 

@@ -28,7 +28,7 @@ class CatalogueFile:
                 spool = Spool(records)
             if not spool.total:
                 raise FileFault("the file holds no products.")
-            self._spool = spool if has_types else with_whole_variants(spool)
+            self._spool = spool if has_types else with_whole_variants(spool, self.notes)
             self._survey = Survey(has_types)
             for line, fields in self._spool.records():
                 self._survey.see(fields, line)

@@ -48,8 +48,8 @@ class Survey:
         self.currency = max(currencies, key=currencies.__getitem__, default=None)
         self._mixed = [column for column in prices if len(column.currencies) > 1]
         notes += [
-            f"{column.name} mixes {', '.join(sorted(column.currencies))}. Each amount is searched as it stands, as if in "
-            f"{self.currency}; convert them to one currency for price limits to be right."
+            f"{column.name} mixes {', '.join(sorted(column.currencies))}. Each amount is searched as it stands, "
+            f"as if in {self.currency}; convert them to one currency for price limits to be right."
             for column in self._mixed
         ]
 

@@ -51,12 +51,14 @@ def find_header(sample: Sequence[Cells]) -> Header | None:
     return found
 
 
-def need_header(header: Header | None, sample: Sequence[Cells]) -> Header:
+def need_header(header: Header | None, sample: Sequence[Cells], notes: list[str]) -> Header:
     first = next((row for row in sample if _filled(row)), None)
     if first is None:
         raise FileFault("the file is empty.")
     if header is None or (header.line > first.line and not header.known):
         raise FileFault("no row names the columns. Add a first row such as: id,title,price", first.line)
+    if header.line > first.line:
+        notes.append(f"line {header.line}: read as the names of the columns, leaving out what stands above it.")
     return header
 
 

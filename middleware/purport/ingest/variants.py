@@ -26,8 +26,12 @@ _NO_OPTION = "Default Title"
 _NEVER_INHERITED = frozenset({"code", "variant", "stock", "packed"})
 
 
-def with_whole_variants(spool: Spool) -> Spool:
+def with_whole_variants(spool: Spool, notes: list[str]) -> Spool:
     layout = _Layout(spool.names)
+    if layout.store_view and layout.sku:
+        total, spool = spool.total, Spool(_without_overrides(spool, layout.store_view, layout.sku))
+        if left_out := total - spool.total:
+            notes.append(f"left out {left_out:,} rows that only override a product in one {layout.store_view}.")
     if layout.handle or layout.parent or layout.lists or layout.options or layout.packed:
         return Spool(_whole_products(spool, layout))
     return spool
@@ -48,6 +52,7 @@ class _Layout:
         self.handle = next((named[name] for name in _HANDLES if name in named), None)
         self.parent = next((named[name] for name in _PARENTS if name in named), None)
         self.sku, self.id = named.get("sku", ""), named.get("id", "")
+        self.store_view = named.get("storeviewcode")
         self.titles = [named[name] for name in ("title", "name") if name in named]
         self.lists = [name for name in names if self.sku and squeezed(name).endswith("variations")]
         self.packed = [name for name in names if "packed" in hints(name)]
@@ -74,6 +79,14 @@ class _Layout:
 
     def children(self, fields: Json) -> list[str]:
         return [sku for column in self.lists for sku in _LISTED_SKU.findall(str(fields.get(column, "")))]
+
+
+def _without_overrides(spool: Spool, store_view: str, sku: str) -> Iterator[Record | Refused]:
+    """A store view's row holds only what differs there, so as a duplicate it would blank the product."""
+    skus = Shelf()
+    for record in spool:
+        if isinstance(record, Refused) or skus.put(str(record.fields.get(sku))) or store_view not in record.fields:
+            yield record
 
 
 def _whole_products(spool: Spool, layout: _Layout) -> Iterator[Record | Refused]:

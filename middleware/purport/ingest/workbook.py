@@ -51,7 +51,7 @@ def workbook_records(file: BinaryIO, packed: int, notes: list[str]) -> Iterator[
         best = max(sheets, key=known.__getitem__)
         others = [sheet.title for sheet in sheets if sheet is not best and known[sheet] > 1]
         notes += [f"only the sheet {best.title!r} was read, not {title!r}." for title in others]
-        yield from table_records(_rows(best), need_header(headers[best], samples[best]), notes)
+        yield from table_records(_rows(best), need_header(headers[best], samples[best], notes), notes)
     except _DAMAGE as error:
         raise FileFault(f"this is not a workbook that can be read ({error}). Save it as .xlsx or CSV.") from None
 

@@ -10,7 +10,8 @@ import msgspec
 from purport.model.json import Json
 
 CAPTURE = "$1"  # stands for what a trigger's `*` matched
-_SPECIAL = re.compile(r'[\\,^"*\[\]]|=(?=>)')
+MAX_PINS = 100  # for one query
+_SPECIAL = re.compile(r'[\\,^"*#\[\]]|=(?=>)')
 
 
 class Kind(StrEnum):
@@ -74,7 +75,7 @@ class Condition:
     def __str__(self) -> str:
         if self.query is not None:
             return msgspec.json.encode(self.query).decode()
-        return "-" * self.negated + (f"{self.field}:" if self.field else "") + self._test()
+        return "-" * self.negated + (f"{_quoted(self.field)}:" if self.field else "") + self._test()
 
     def _test(self) -> str:
         if self.values:

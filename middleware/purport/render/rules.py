@@ -3,16 +3,15 @@
 from collections.abc import Sequence
 
 from purport.model.json import Json
-from purport.model.rules import Condition, Kind, Rule
+from purport.model.rules import MAX_PINS, Condition, Kind, Rule
 from purport.model.schema import Field
 from purport.render.clauses import any_of, best_of, worth
 from purport.render.target import Target, within
 from purport.understand.rules import Firing
 
-MAX_PINS = 100
 MAX_BOOSTS = 24  # of one query; each may cost a clause for every field that the site searches
 _LARGEST_FACTOR = 1e6
-# Pins share these powers of ten, which lie above any boosted score and leave room in a float for the site's own factors.
+# Pins share these powers of ten, which lie above any boosted score and leave a float room for the site's factors.
 _PIN_FLOOR, _PIN_RANGE = 14, 14
 
 

@@ -1,5 +1,6 @@
 """Finds the rules that a text sets off, in time that does not depend on how many rules there are."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -8,6 +9,8 @@ from purport.model.text import Shape, Text, Token
 from purport.understand.tokens import tokenize
 
 _JOINERS = frozenset("-./_")
+# The stemmer leaves the plural of a word with no vowel, such as `TVs`, as it is.
+_ENDS_IN_INITIALS = re.compile(r"\b[b-df-hj-np-tv-xz]{1,3}[b-df-hj-np-rtv-xz]$", re.IGNORECASE)
 
 
 class Match(NamedTuple):
@@ -42,10 +45,12 @@ class RuleIndex:
         self._root = _Node()
         for order, rule in enumerate(rules):
             for trigger in rule.triggers:
-                self._add(order, rule, trigger)
+                self._add(order, rule, trigger, trigger.phrase)
+                if not (trigger.exact or trigger.is_prefix) and _ENDS_IN_INITIALS.search(trigger.phrase):
+                    self._add(order, rule, trigger, trigger.phrase + "s")
 
-    def _add(self, order: int, rule: Rule, trigger: Trigger) -> None:
-        tokens = _without_hyphens(tokenize(trigger.phrase).tokens)
+    def _add(self, order: int, rule: Rule, trigger: Trigger, phrase: str) -> None:
+        tokens = _without_hyphens(tokenize(phrase).tokens)
         unfinished = tokens.pop().text if trigger.is_prefix else ""
         node = self._root
         for token in tokens:

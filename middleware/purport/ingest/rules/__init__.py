@@ -1,0 +1,1 @@
+"""Rule files: purport's own, Solr synonyms, and Querqy's."""

@@ -29,3 +29,8 @@ def print_json(value: object) -> None:
 
 def warn(message: str) -> None:
     errors.print(f"Warning: {message}", style="yellow", markup=False, soft_wrap=True)
+
+
+def printable(text: str) -> str:
+    """The same length, with a space for each character that a terminal would obey and not show."""
+    return "".join(character if character.isprintable() else " " for character in text)

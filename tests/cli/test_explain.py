@@ -1,0 +1,49 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import given
+from hypothesis import strategies as st
+
+from purport.cli.explain import lay_out
+from purport.cli.main import main
+from purport.engine.embedded.node import free_port
+
+
+def explain(*arguments):
+    nowhere = {"PURPORT_UPSTREAM": f"http://127.0.0.1:{free_port()}"}
+    return CliRunner().invoke(main, ["explain", *arguments], env=nowhere, catch_exceptions=False)
+
+
+@pytest.mark.parametrize(
+    ("text", "marks"),
+    [
+        ("dresses over $100", ["        ^^^^^^^^^ price"]),
+        ("shelf 24 x 8 under 50 dollars", ["      ^^^^^^ size", "             ^^^^^^^^^^^^^^^^ price"]),
+        ("机 under $5", ["   ^^^^^^^^ price"]),  # the first character fills two columns
+        ("[bold]desk\nunder $5", ["           ^^^^^^^^ price"]),
+        ("-hood xylophone", ["^^^^^ "]),
+    ],
+)
+def test_each_reading_is_drawn_under_its_words(text, marks):
+    first, *lines = explain(text).stdout.splitlines()
+    assert first == text.replace("\n", " ")
+    assert [mark for mark in marks if not any(line.startswith(mark) for line in lines)] == []
+
+
+def test_people_and_programs_get_the_same_query():
+    text = "oak desk 120 x 60 cm without drawers under $300"
+    explanation = json.loads(explain(text, "--json").stdout)
+    assert json.loads(explain(text).stdout.partition("\n\n")[2])["query"] == explanation["query"]
+    assert "under $300" in [text[each["start"] : each["end"]] for each in explanation["readings"]]
+
+
+def test_an_unknown_index_says_how_to_attach_it(cluster_url, index_name):
+    result = explain("desk", "--index", index_name, "--upstream", cluster_url)
+    assert result.exit_code == 1
+    assert f"purport attach {index_name}" in result.output
+
+
+@given(st.recursive(st.text(max_size=80) | st.integers(-9, 9), lambda x: st.lists(x) | st.dictionaries(st.text(), x)))
+def test_the_layout_is_still_json(value):
+    assert json.loads("\n".join(lay_out(value))) == value

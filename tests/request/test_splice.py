@@ -57,6 +57,22 @@ QUERIES = {
         group(must=[multi(), match("category", "desk")], filter=[match("title", "oak")]),
         group(must=[OURS, match("category", "desk")], filter=[match("title", "oak")]),
     ),
+    "a rule on the searched field that holds one word of the text": (
+        group(must=match("title"), filter=match("title", "desk")),
+        group(must=[{"SCORING": match("title", NEW)}], filter=[match("title", "desk")]),
+    ),
+    "a rule in another branch that holds one word of the text": (
+        group(should=[multi(), group(must=[match("status", "desk"), SHOP])]),
+        group(should=[OURS, group(must=[match("status", "desk"), SHOP])]),
+    ),
+    "a filter on fewer fields goes on narrowing": (
+        group(must=multi(), filter=match("title")),
+        group(must=[OURS], filter=[match("title", NEW)]),
+    ),
+    "a field group beside the same text is a rule": (
+        lucene("title:desk AND (desk)"),
+        group(must=[lucene("+*:* +title:desk"), {"SCORING": lucene(NEW)}]),
+    ),
     "a look-up by exact wording": (
         group(must=multi(), should=[match("title.raw"), term("sku", TEXT)]),
         group(must=[OURS], should=[match("title.raw"), term("sku", TEXT)]),

@@ -13,18 +13,21 @@ class Copies:
         """`leaves` are those of the main query."""
         self.words = tuple(WORD.findall(text.casefold()))
         self._vocabulary, self._squeezed = frozenset(self.words), "".join(self.words)
-        carried: dict[Aim, set[tuple[str, ...]]] = {}
-        scoring: set[Aim] = set()
-        for node in leaves:
-            leaf = node.leaf
-            if leaf and leaf.aim.sources and leaf.kind not in LOOK_UPS and self._carries(leaf):
-                carried.setdefault(leaf.aim, set()).add(leaf.words)
-                if node.context.scores:
-                    scoring.add(leaf.aim)
+        carriers = [
+            (node.leaf, node.context.scores)
+            for node in leaves
+            if node.leaf and node.leaf.aim.sources and node.leaf.kind not in LOOK_UPS and self._carries(node.leaf)
+        ]
+        wordings: dict[tuple[Aim, bool], set[tuple[str, ...]]] = {}
+        for leaf, scores in carriers:
+            wordings.setdefault((leaf.aim, scores), set()).add(leaf.words)
         # With no prose among them, the fields that score the text are where the site searches it.
-        self._searched = set() if any(aim.is_prose for aim in carried) else scoring
-        is_whole = any("".join(words) == self._squeezed for each in carried.values() for words in each)
-        self._split = {aim for aim, each in carried.items() if len(each) > 1 or not is_whole}
+        has_prose = any(aim.is_prose for aim, _ in wordings)
+        self._searched = set() if has_prose else {aim for aim, scores in wordings if scores}
+        # A lone word of the text is more likely a rule, unless the site sent no more than that.
+        has_whole = any(self._is_whole(leaf) for leaf, _ in carriers)
+        self._split = {key for key, each in wordings.items() if len(each) > 1 or (key[1] and not has_whole)}
+        self._is_fielded = all(leaf.is_fielded for leaf, _ in carriers)
 
     def mark(self, root: Node) -> bool:
         if self._mark_sure(root):
@@ -42,8 +45,11 @@ class Copies:
         if leaf is None:
             for child in node.children:
                 node.has_copy |= self._mark_sure(child)
-        elif (leaf.aim.is_prose or leaf.aim in self._searched) and leaf.kind not in LOOK_UPS:
-            node.has_copy = self._is_whole(leaf) or (leaf.aim in self._split and self._carries(leaf))
+        elif leaf.kind in LOOK_UPS or (leaf.is_fielded and not self._is_fielded):
+            return False
+        elif leaf.aim.is_prose or leaf.aim in self._searched:
+            is_split = (leaf.aim, node.context.scores) in self._split
+            node.has_copy = self._is_whole(leaf) or (is_split and self._carries(leaf))
         return node.has_copy
 
     def _settle(self, node: Node, vouched: bool) -> None:
@@ -66,6 +72,10 @@ class Copies:
                 self._settle(child, True)
             else:
                 self._settle(child, vouched and not is_sure and (len(children) == 1 or child.context.scores))
+        if not is_sure and not all(child.only_copies for child in children):
+            for child in children:
+                if child.piece and child.need is Need.REQUIRED:
+                    child.has_copy = child.only_copies = False  # beside rules, it is one of them
         pieces = {child.piece for child in children if child.has_copy}
         node.has_copy = bool(pieces)
         node.piece = pieces.pop() if len(pieces) == 1 else None

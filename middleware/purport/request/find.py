@@ -7,6 +7,7 @@ from purport.model.profile import Profile
 from purport.model.scope import Scope
 from purport.request.copies import Copies
 from purport.request.dsl import Unreadable
+from purport.request.leaf import MOST_CHARACTERS
 from purport.request.node import Context, Node
 from purport.request.places import Place, Use, places
 from purport.request.regions import can_be_replaced, regions_of, searching, sources_of
@@ -47,6 +48,8 @@ def find_text(body: Json, profile: Profile, text: str | None = None) -> Found | 
 
 
 def _find(body: Json, profile: Profile, named: str | None) -> Found:
+    if named and len(named) > MOST_CHARACTERS:
+        raise Unreadable("too large")
     parser = Parser(profile)
     root = parser.parse(body["query"], Context())
     text = named.strip() if named else typed_text(parser.leaves)

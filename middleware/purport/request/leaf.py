@@ -11,12 +11,13 @@ from purport.request.wording import WORD, Dress, split_term, undress, unescape
 
 MOST_CHARACTERS = 1000
 
-MATCHES = frozenset({"match", "match_phrase", "match_phrase_prefix", "match_bool_prefix"})
+MATCHES = frozenset({"match", "match_phrase", "match_phrase_prefix", "match_bool_prefix", "common"})
 PATTERNS = frozenset({"prefix", "wildcard", "fuzzy"})
 LOOK_UPS = frozenset({"term", "terms"})
 ONE_FIELD = MATCHES | PATTERNS | LOOK_UPS
 MANY_FIELDS = frozenset({"multi_match", "combined_fields", "simple_query_string", "query_string"})
 
+_SLOP = re.compile(r"~\d+")
 _SIMPLE_TERM = re.compile(r'\+?"(?:[^"\\]|\\.)*+"(?:~\d*+)?(?!\S)|\S+')
 
 
@@ -112,7 +113,13 @@ def many_fields_leaf(kind: str, options: Json, aim: Aim) -> Leaf | None:
     text = options["query"]
     if kind != "simple_query_string":
         return make_leaf(kind, options, "query", aim, unescape(text))
-    terms = _SIMPLE_TERM.findall(text) if len(text) <= MOST_CHARACTERS else []
+    if len(text) > MOST_CHARACTERS:
+        return None
+    ways = text.split("|")
+    if len(ways) > 1 and len({tuple(WORD.findall(_SLOP.sub("", way))) for way in ways}) == 1:
+        # One text asked in several ways, as in `"oak desk" | (oak desk*)`. The one that is no phrase finds most.
+        text = min(ways, key=lambda way: '"' in way).strip(" ()")
+    terms = _SIMPLE_TERM.findall(text)
     joiner = " "
     if len(terms) > 2 and len(terms) % 2 and set(terms[1::2]) in ({"|"}, {"+"}):
         terms, joiner = terms[::2], f" {terms[1]} "

@@ -93,7 +93,7 @@ class _String:
             return None
         wanted = [term for term in terms if term.sign != "NOT"]
         joiners = {term.joined_by for term in wanted[1:]}
-        if any(term.kind == "range" for term in terms) or ("OR" in joiners and len(joiners) > 1):
+        if any(term.kind == "range" for term in terms):
             return None
         joiner = f" {wanted[1].joined_by} " if len(joiners) == 1 and "" not in joiners else " "
         sign = "+" if len(wanted) > 1 and all(term.sign == "+" for term in wanted) else ""
@@ -130,6 +130,9 @@ def _is_flat(clauses: list[Clause]) -> bool:
     for clause in clauses:
         if clause.field or (clause.kind == "phrase" and "^" in clause.value and len(clauses) > 1):
             return False
+    joiners = {clause.joined_by for clause in clauses[1:] if clause.sign != "NOT"}
+    if "OR" in joiners and len(joiners) > 1:
+        return False
     groups = [clause for clause in clauses if clause.kind == "group"]
     if groups and (
         len(groups) == len(clauses)

@@ -1,5 +1,7 @@
 """Gather copies into regions: the largest parts of a query that hold nothing else."""
 
+from collections.abc import Iterable
+
 from purport.request.dsl import without
 from purport.request.node import GROUPS, Need, Node
 
@@ -24,7 +26,7 @@ def _gather(node: Node) -> None:
     if len(node.children) == 1:
         return
     should = [child for child in node.children if child.need is not Need.REQUIRED]
-    required = [child for child in node.children if child.need is Need.REQUIRED and child.only_copies]
+    required = _required_copies(node)
     copies = [child for child in should if child.only_copies]
     are_alternatives = bool(should) and should[0].need is Need.ALTERNATIVE
     if node.kind == "dis_max":
@@ -39,6 +41,15 @@ def _gather(node: Node) -> None:
         _group(node, required, {})
         if not node.counts_matches:
             _group(node, copies, {})
+
+
+def _required_copies(node: Node) -> list[Node]:
+    """Less any filter on fewer fields than are scored: it must go on narrowing whatever replaces the others."""
+    copies = [child for child in node.children if child.need is Need.REQUIRED and child.only_copies]
+    if all(child.slot == "must" for child in copies):
+        return copies
+    scored = sources_of(each for child in copies if child.slot == "must" for each in child.walk())
+    return [child for child in copies if child.slot == "must" or sources_of(child.walk()) >= scored]
 
 
 def _group(parent: Node, members: list[Node], body: dict[str, object], need: Need | None = None) -> bool:
@@ -63,14 +74,14 @@ def _group(parent: Node, members: list[Node], body: dict[str, object], need: Nee
 def searching(region: Node) -> list[Node]:
     """The copies that decide what the region matches, and the optional ones that weigh the same values."""
     copies = [node for node in region.walk() if node.leaf] if region.children else [region]
-    deciding = [node for node in copies if node.context.is_optional == region.context.is_optional]
+    deciding = {node for node in copies if node.context.is_optional == region.context.is_optional}
     if len(deciding) == len(copies):
         return copies
     sources = sources_of(deciding)
     return [node for node in copies if node in deciding or sources_of([node]) <= sources]
 
 
-def sources_of(copies: list[Node]) -> frozenset[str]:
+def sources_of(copies: Iterable[Node]) -> frozenset[str]:
     return frozenset().union(*{node.leaf.aim.sources for node in copies if node.leaf})
 
 

@@ -19,12 +19,17 @@ def typed_text(nodes: list[Node]) -> str:
 
 
 def _is_candidate(leaf: Leaf) -> bool:
-    return bool(leaf.aim.sources) and leaf.kind not in LOOK_UPS and (leaf.kind not in PATTERNS or leaf.aim.is_prose)
+    if leaf.is_fielded or leaf.kind in PATTERNS:
+        return leaf.aim.is_prose
+    return bool(leaf.aim.sources) and leaf.kind not in LOOK_UPS
 
 
 def _choose(leaves: list[Leaf], everywhere: list[Node]) -> str | None:
     if len(leaves) == 1:
-        return leaves[0].text if leaves[0].aim.is_prose or _could_be_typed(leaves) else None
+        leaf = leaves[0]
+        if leaf.is_fielded:
+            return leaf.text if " " in leaf.text and not leaf.is_phrase else None
+        return leaf.text if leaf.aim.is_prose or _could_be_typed(leaves) else None
     prose = [leaf for leaf in leaves if leaf.aim.is_prose]
     # Copies can differ in the marks that the site stripped, and the longest has lost the fewest.
     fullest = max(prose or leaves, key=lambda leaf: (len(leaf.words), len(leaf.text)))
@@ -34,7 +39,7 @@ def _choose(leaves: list[Leaf], everywhere: list[Node]) -> str | None:
         text, words = " ".join(leaf.text for leaf in apart), {word for leaf in apart for word in leaf.words}
     squeezed = "".join(fullest.words)
     carriers = [leaf for leaf in leaves if words.issuperset(leaf.words) or "".join(leaf.words) == squeezed]
-    rivals = [leaf for leaf in leaves if leaf not in carriers] if len(carriers) < len(leaves) else []
+    rivals = set(leaves).difference(carriers)
     if rivals:
         echoes = sum(1 for node in everywhere if node.leaf and node.leaf.words == fullest.words)
         is_repeated = len(_sources(carriers)) > 1 or (bool(prose) and max(echoes, len(carriers)) > 1)
@@ -66,6 +71,6 @@ def _sources(leaves: list[Leaf]) -> set[str]:
 def _could_be_typed(leaves: list[Leaf]) -> bool:
     """Away from any prose, one string on one field is most often the site's own: a category, or a status."""
     if len(_sources(leaves)) > 1:
-        return not all(leaf.aim.is_label for leaf in leaves) and not all(leaf.is_fielded for leaf in leaves)
+        return not all(leaf.aim.is_label for leaf in leaves)
     leaf = leaves[0]
-    return not leaf.aim.is_label and not leaf.is_fielded and (leaf.aim.is_code or " " in leaf.text)
+    return not leaf.aim.is_label and (leaf.aim.is_code or " " in leaf.text)

@@ -1,0 +1,96 @@
+"""The requests of real integrations, from `attach` to the cluster's reply."""
+
+import json
+import re
+
+import pytest
+
+from purport.index.attach import attach
+from purport.model.roles import Overrides
+from purport.rewrite import Rewriter
+from support.site_requests import MAPPING, group, multi, nested, term
+from support.site_shapes import TYPED
+
+SITES = """django-dsl-drf elasticpress elasticsuite haystack-oscar laravel-scout magento search-ui searchkick searchkit
+shopware spree spring-data""".split()  # noqa: SIM905
+
+
+def ids(reply):
+    return [hit.get("_id") or hit["fields"]["_id"][0] for hit in reply["hits"]["hits"]]
+
+
+def follows_the_query(aggregation):
+    return "global" not in aggregation or "oak" in json.dumps(aggregation)
+
+
+@pytest.mark.parametrize("name", SITES)
+def test_hits_facets_and_highlights(client, index_name, shared, name):
+    site = json.loads((shared / "sites" / f"{name}.json").read_text(encoding="utf-8"))
+    client.indices.create(index=index_name, body=site["mapping"])
+    lines = [line for key, doc in site["docs"].items() for line in ({"index": {"_id": key}}, doc)]
+    client.bulk(index=index_name, body=lines, refresh=True)
+    in_cents = site["price_field"]["unit"] == "cents"
+    rewriter = Rewriter(attach(client, index_name, Overrides(price_scale=100) if in_cents else Overrides()))
+
+    def search(body):
+        return client.search(index=index_name, body=body)
+
+    bodies = site["body"][1::2] if isinstance(site["body"], list) else [site["body"]]
+    rewritten = [outcome.body for outcome in rewriter.decide_all(bodies, search)]
+    replies = [search(body) for body in rewritten]
+    assert ids(replies[0]) == ["cheap"]
+    if "highlight" in bodies[0]:
+        assert ["<em>Oak</em> <em>desk</em>"] in replies[0]["hits"]["hits"][0]["highlight"].values()
+
+    # Whatever counts `dear` changes when it is deleted.
+    client.delete(index=index_name, id="dear", refresh=True)
+    for body, reply in zip(rewritten, replies, strict=True):
+        after = search(body)
+        assert after["hits"]["total"] == reply["hits"]["total"]
+        for key, aggregation in body.get("aggs", body.get("aggregations", {})).items():
+            assert not follows_the_query(aggregation) or after["aggregations"][key] == reply["aggregations"][key]
+
+
+@pytest.fixture(scope="module")
+def shop(client, module_index_name):
+    client.indices.create(index=module_index_name, body={"settings": {"number_of_replicas": 0}, "mappings": MAPPING})
+    for key, title, price in [
+        ("cheap", "Oak desk", 150),
+        ("dear", "Oak desk 200 under shelf", 480),
+        ("other", "Steel lamp", 30),
+    ]:
+        rules = {"shop": "north", "status": "new, published and on sale", "public": True, "category": "Furniture"}
+        variants = [{"name": title, "size": "M"}]
+        product = {"title": title, "description": "Made to last.", "price": price, "variants": variants, **rules}
+        client.index(index=module_index_name, id=key, body=product, refresh=True)
+    return Rewriter(attach(client, module_index_name))
+
+
+# Their rules leave out every product of this shop, or their text is optional.
+OTHER_HITS = {
+    "beside a filter on the title": [],
+    "a rule on an unknown field": [],
+    "odd rules": [],
+    "optional": ["cheap", "other"],
+}
+
+
+@pytest.mark.parametrize("shape", TYPED)
+def test_other_shapes_of_request(client, module_index_name, shop, shape):
+    body = shop.rewrite({"query": TYPED[shape], "highlight": {"fields": {"title": {}}}})
+    reply = client.search(index=module_index_name, body=body)
+    assert ids(reply) == OTHER_HITS.get(shape, ["cheap"])
+    if ids(reply) and shape != "nested":
+        assert re.sub("</em> <em>", " ", *reply["hits"]["hits"][0]["highlight"]["title"]) == "<em>Oak desk</em>"
+
+
+def test_one_variant_meets_every_condition_and_is_the_one_shown(client, index_name):
+    client.indices.create(index=index_name, body={"settings": {"number_of_replicas": 0}, "mappings": MAPPING})
+    for key, prices in {"one": [("M", 300), ("M", 150), ("S", 90)], "apart": [("M", 300), ("S", 90)]}.items():
+        variants = [{"size": size, "price": price} for size, price in prices]
+        client.index(index=index_name, id=key, body={"title": "Oak desk", "variants": variants}, refresh=True)
+    body = {"query": group(must=multi(), filter=nested(term("variants.size", "M"), inner_hits={}))}
+    reply = client.search(index=index_name, body=Rewriter(attach(client, index_name)).rewrite(body))
+    assert ids(reply) == ["one"]
+    (shown,) = reply["hits"]["hits"][0]["inner_hits"]["variants"]["hits"]["hits"]
+    assert shown["_source"] == {"size": "M", "price": 150}

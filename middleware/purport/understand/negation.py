@@ -1,13 +1,178 @@
-from collections.abc import Iterable
+"""What a query rules out: `without nuts`, `no wheels or arms`, `sugar free`, `-plastic`, `zuckerfrei`."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from purport.model.exclusion import Exclusion, Negators, Thing
 from purport.model.lexicon import Lexicon
+from purport.model.profile import Profile
 from purport.model.reading import Meaning, Reading
-from purport.model.text import Text
+from purport.model.text import Shape, Text
+from purport.understand.limits import titles_with
+from purport.understand.negation_doubts import Doubts, is_name
+from purport.understand.negators import Item, Negations, Negator, Way
+from purport.understand.phrases import listed_phrases, listed_words
 from purport.understand.recogniser import Context
+from purport.understand.things import ENGLISH, singular
+from purport.understand.tokens import fold, stem
+
+_LONGEST_THING = 3  # words
+
+
+class _Ruling(NamedTuple):
+    first: int
+    last: int
+    items: list[Item]
+    language: str
 
 
 class Exclusions:
-    def __init__(self, lexicon: Lexicon) -> None: ...
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._negations = Negations(lexicon)
+        self._things = self._negations.things
+        self._doubts = Doubts(lexicon, self._negations)
+        self._heads = listed_words(lexicon, "negation", "heads")
+        self._trailers = listed_words(lexicon, "negation", "trailers")
+        self._afterwords = listed_phrases(lexicon, "negation", "afterwords")
+        self._suffixes = {
+            fold(suffix): language
+            for language, entry in lexicon["negation"].items()
+            for suffix in entry.get("suffixes", ())
+        }
+        self._endings = tuple(self._suffixes)
+        self._negators = {language: _negators(lexicon, language) for language in lexicon["negation"]}
 
-    def __call__(self, text: Text, context: Context) -> Iterable[Reading[Meaning]]:
-        return ()
+    def __call__(self, text: Text, context: Context) -> list[Reading[Meaning]]:
+        profile = context.profile
+        negators = (*self._negations.negators(text), *_minus_signs(text))
+        rulings = [ruling for negator in negators if (ruling := self._ruling(text, negator, profile))]
+        rulings += self._suffixed(text)
+        among = sum(len(ruling.items) for ruling in rulings)
+        return [
+            Reading(
+                first, last, Exclusion(self._named(text, items, language, profile), self._negators[language], among)
+            )
+            for first, last, items, language in rulings
+        ]
+
+    def _ruling(self, text: Text, negator: Negator, profile: Profile) -> _Ruling | None:
+        if negator.way is Way.FREE:
+            items = self._negations.before(text, negator)
+        else:
+            items = self._listed(text, negator, profile)
+        if not items or not self._doubts.is_exclusion(text, negator, items, profile):
+            return None
+        if negator.way is Way.FREE:
+            return _Ruling(items[0].first, negator.last, items, negator.language)
+        afterword = self._afterwords.at(text.words, items[-1].last)
+        return _Ruling(negator.first, (afterword or items[-1]).last, items, negator.language)
+
+    def _listed(self, text: Text, negator: Negator, profile: Profile) -> list[Item]:
+        """`or` always carries the negator on. `and` and a comma do so only to what is plainly another thing."""
+        items: list[Item] = []
+        found = list(self._negations.after(text, negator.last, partial(self._extent, text, negator, profile)))
+        for place, item in enumerate(found):
+            is_closed = any(later.link == "either" for later in found[place:])
+            if place and (negator.way is Way.MINUS or not (is_closed or self._carries_on(text, item, profile))):
+                break
+            if place and text.words[item.last : item.last + 2][-1:] == ("free",):
+                break
+            items.append(item)
+        return items
+
+    def _carries_on(self, text: Text, item: Item, profile: Profile) -> bool:
+        word = text.words[item.last - 1]
+        if word in self._trailers:  # `no hood, black`, unlike `not red and black`
+            return False
+        return item.name is not None or singular(word) != word or is_name(text, item.first, item.last, profile)
+
+    def _extent(self, text: Text, negator: Negator, profile: Profile, at: int) -> Item | None:
+        """Where the thing ends: `without car seat`, but `without headboard | queen` and `no sugar | cookies`."""
+        item = self._negations.plain_item(text, at, negator.language)
+        for last in range(min(at + _LONGEST_THING + 1, len(text.words)), item.last if item else at, -1):
+            if is_name(text, at, last, profile):
+                return Item(at, last, None)
+        if item is None:
+            return None
+        is_quoted = text.words[at - 1] == '"'
+        # Where the negator comes first, the words after the thing say what is wanted.
+        is_short = negator.first == 0 or negator.way in (Way.NON, Way.MINUS)
+        while item.last - item.first < _LONGEST_THING + 2 and (last := self._next_word(text, item, is_quoted)):
+            is_joined = last - item.last == 2 or text.tokens[item.last].glued
+            if not (is_quoted or is_joined or self._goes_on(text, item, is_short, profile)):
+                break
+            item = Item(item.first, last, None)
+        return item
+
+    def _next_word(self, text: Text, item: Item, is_quoted: bool) -> int | None:
+        """The place after the word that follows, past a hyphen; or after the number of `kn95`."""
+        at = item.last
+        if at == len(text.words) or (self._afterwords.at(text.words, at) and not is_quoted):
+            return None
+        if text.tokens[at].glued and text.tokens[at].shape is not Shape.MARK:
+            return at + 1
+        at += text.words[at] == "-" and text.tokens[at].glued
+        is_free = text.words[at + 1 : at + 3][:1] == ("free",) or text.words[at + 1 : at + 3] == ("-", "free")
+        return at + 1 if self._negations.is_word(text, at) and not is_free else None
+
+    def _goes_on(self, text: Text, item: Item, is_short: bool, profile: Profile) -> bool:
+        last, word = text.words[item.last - 1], text.words[item.last]
+        if singular(last) != last or word in self._trailers or item.last - item.first >= _LONGEST_THING:
+            return False
+        if is_short:
+            return word in self._heads and item.last + 1 < len(text.words)
+        following = self._things.at(text, item.last, ENGLISH)
+        if word in self._heads or (following and self._things.is_part(following.value)):
+            return True
+        if item.name and not self._things.is_part(item.name):
+            # A longer name would let the known thing in: `without nuts chocolate` must keep out almonds.
+            return False
+        vocabulary = profile.vocabulary
+        return bool(titles_with(text, item.last, profile)) or text.tokens[item.last].stem not in vocabulary.title_stems
+
+    def _suffixed(self, text: Text) -> Iterator[_Ruling]:
+        """`sugarfree`, `meatless`, `zuckerfrei`. A word such as `cordless` finds its products as it stands."""
+        for at, word in enumerate(text.words):
+            if not word.endswith(self._endings):
+                continue
+            for suffix, language in self._suffixes.items():
+                first, root = at, word.removesuffix(suffix)
+                if not root and at > 1 and text.words[at - 1] == "-" and text.tokens[at].glued:
+                    first, root = at - 2, text.words[at - 2]
+                name = self._things.lookup(stem(root), language) if word.endswith(suffix) else None
+                if name and self._doubts.is_suffixed_exclusion(name, suffix, language):
+                    yield _Ruling(first, at + 1, [Item(first, at + 1, name)], language)
+
+    def _named(self, text: Text, items: list[Item], language: str, profile: Profile) -> tuple[Thing, ...]:
+        return tuple(self._thing(text, item, language, profile) for item in items)
+
+    def _thing(self, text: Text, item: Item, language: str, profile: Profile) -> Thing:
+        typed = text.typed(item.first, item.last).lower()
+        if item.name:
+            thing = self._things.named(item.name, (language,))
+            is_as_typed = language == ENGLISH and not typed.endswith(self._endings)
+            kinds = thing.kinds + self._things.shades(item.name)
+            return replace(thing, label=typed if is_as_typed else item.name, kinds=kinds)
+        noun = singular(typed)
+        thing = self._things.named(noun, (language,))
+        derived = (noun.removesuffix("e") + "ed", noun + noun[-1] + "ed")
+        forms = [form for form in derived if form in profile.vocabulary.words]
+        return replace(thing, label=typed, names=tuple(dict.fromkeys((noun, typed, *forms))))
+
+
+def _minus_signs(text: Text) -> Iterator[Negator]:
+    """`bottle -plastic`, unlike `t-shirt` and `bottle - plastic`."""
+    if "-" in text.words:
+        for at, token in enumerate(text.tokens[:-1]):
+            if token.text == "-" and not token.glued and text.tokens[at + 1].glued:
+                yield Negator(at, at + 1, Way.MINUS, ENGLISH)
+
+
+def _negators(lexicon: Lexicon, language: str) -> Negators:
+    def listed(*keys: str) -> tuple[str, ...]:
+        entries = (lexicon["negation"][one] for one in (ENGLISH, language))
+        return tuple(dict.fromkeys(word for entry in entries for key in keys for word in entry.get(key, ())))
+
+    return Negators(*map(listed, ("indexed_words", "indexed_phrases", "free", "indexed_not_free", "having")))

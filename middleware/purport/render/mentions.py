@@ -1,0 +1,165 @@
+"""Clauses that find a thing's words in one field, and the denials of them."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from Stemmer import Stemmer
+
+from purport.model.exclusion import FalseFriends, Negators
+from purport.model.json import Json
+from purport.model.schema import KEYWORD_TYPES, Field
+from purport.render.clauses import any_of
+from purport.render.target import OWN_SUBFIELD
+from purport.understand.things import key_of, plural
+from purport.understand.tokens import fold, stem
+
+_LIST_AFTER = 10  # words between a negator and the last thing of its list
+_LIST_BEFORE = 5
+_LONGEST_REGEXP = 900  # the cluster refuses more than 1,000 characters
+_GAP = "[^a-zA-Z]"
+
+
+def _words(phrase: str) -> Json:
+    return {"match": {"query": phrase} if phrase.isalpha() else {"query": phrase, "ordered": True, "max_gaps": 0}}
+
+
+def _either(rules: Iterable[Json]) -> Json:
+    intervals = list(rules)
+    return intervals[0] if len(intervals) == 1 else {"any_of": {"intervals": intervals}}
+
+
+def _one_of(phrases: Iterable[str]) -> Json:
+    return _either(map(_words, phrases))
+
+
+def _in_order(*rules: Json, gaps: int = 0, **filters: Json) -> Json:
+    rule = {"intervals": list(rules), "ordered": True, "max_gaps": gaps}
+    return {"all_of": rule | {"filter": filters} if filters else rule}
+
+
+def _every_word(phrase: str) -> Json:
+    """Matches nothing where the analyzer drops one of the words, so `no sugar` never comes to mean `sugar`."""
+    return _in_order(*map(_words, phrase.split())) if " " in phrase else _words(phrase)
+
+
+@lru_cache(maxsize=5000)
+def _likely_terms(word: str) -> frozenset[str]:
+    """What the usual analyzers make of a word."""
+    forms = {word, fold(word), plural(word), plural(fold(word))}
+    return frozenset(forms | set(map(stem, forms)) | set(Stemmer("porter").stemWords(list(forms))))
+
+
+def _escaped(phrase: str) -> str:
+    return f"{_GAP}+".join(re.findall(r"[^\W_]+", phrase))
+
+
+@dataclass(frozen=True, slots=True)
+class Finder:
+    field: Field
+    negators: Negators
+
+    @property
+    def is_own(self) -> bool:
+        return self.field.name == f"{self.field.source}.{OWN_SUBFIELD}"
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether a value is one term, as in a keyword field."""
+        return self.field.type in KEYWORD_TYPES or not (self.field.splits_words or self.field.makes_grams)
+
+    @property
+    def sees_order(self) -> bool:
+        return self.field.has_positions and not self.field.makes_grams and not self.is_whole
+
+    def forms(self, phrases: Iterable[str]) -> list[str]:
+        if self.is_own:
+            return list({key_of(phrase): phrase for phrase in phrases}.values())
+        if self.field.stems:
+            return list(phrases)
+        return list(dict.fromkeys(form for phrase in phrases for form in (phrase, plural(phrase))))
+
+    def mention(self, phrases: Sequence[str]) -> list[Json]:
+        """Any of the phrases, through the field's own analyzer, whatever stands round it."""
+        if not phrases or self.is_whole:
+            return self._patterns(phrases, "{}")
+        if self.is_own:
+            return self.likely_mention(phrases)
+        forms, name = self.forms(phrases), self.field.name
+        words = [] if self.field.makes_grams else [form for form in forms if form.isalpha()]
+        clauses = [self._phrase(form) for form in forms if form not in words]
+        return [*clauses, {"match": {name: " ".join(words)}}] if words else clauses
+
+    def likely_mention(self, phrases: Sequence[str]) -> list[Json]:
+        """The same in fewer clauses, by foreseeing the analyzer."""
+        if not phrases or self.is_whole:
+            return self.mention(phrases)
+        words = [phrase for phrase in phrases if phrase.isalpha()]
+        terms = set(map(key_of, words)) if self.is_own else set().union(*map(_likely_terms, words))
+        clauses = [self._phrase(form) for form in self.forms(phrase for phrase in phrases if not phrase.isalpha())]
+        return [*clauses, {"terms": {self.field.name: sorted(terms)}}] if terms else clauses
+
+    def affirmation(
+        self, phrases: Sequence[str], friends: Sequence[FalseFriends], denials: Sequence[Json]
+    ) -> list[Json]:
+        """Any of the phrases, outside its false friends and the given denials."""
+        excuses = [*denials, *(rule for group in friends for rule in self._friend_rules(group, phrases))]
+        if not phrases or not excuses or not self.sees_order:
+            return self.mention(phrases)
+        rule = {"intervals": list(map(_words, self.forms(phrases))), "filter": {"not_overlapping": _either(excuses)}}
+        return [self.intervals({"any_of": rule})]
+
+    def plain_denials(self, phrases: Sequence[str]) -> list[Json]:
+        """Rules for `no X` and `X free`."""
+        thing, free = _one_of(self.forms(phrases)), _one_of(self.negators.trailing)
+        other_free = _in_order(free, _one_of(self.negators.not_trailing))
+        return [_in_order(_one_of(self.negators.leading), thing), _in_order(thing, free, not_overlapping=other_free)]
+
+    def listed_denials(self, phrases: Sequence[str]) -> list[Json]:
+        """Rules for what may be a denial in a list. Without the marks, they cannot tell."""
+        thing, having = _one_of(self.forms(phrases)), _one_of(self.negators.having)
+        start = _either(map(_every_word, self.negators.leading + self.negators.phrases))
+        ended = _in_order(_in_order(start, having, gaps=_LIST_AFTER), thing, gaps=_LIST_AFTER)
+        return [
+            _in_order(start, thing, gaps=_LIST_AFTER, not_containing=ended),
+            _in_order(thing, _one_of(self.negators.trailing), gaps=_LIST_BEFORE, not_containing=having),
+        ]
+
+    def denial(self, names: Sequence[str], denied_by: Sequence[str]) -> list[Json]:
+        """Matches where the field plainly says that the product lacks the thing."""
+        if self.is_whole:
+            leading, trailing = "|".join(self.negators.leading), "|".join(self.negators.trailing)
+            return self._patterns(names, f"(({leading})[ _-]{{0}}|{{0}}[ _-]({trailing}))") + self.mention(denied_by)
+        if not self.sees_order:
+            return []
+        phrases = [_every_word(phrase) for phrase in denied_by if " " in phrase]
+        words = self.likely_mention([word for word in denied_by if " " not in word])
+        return [self.intervals(_either([*self.plain_denials(names), *phrases])), *words]
+
+    def whole_affirmation(self, names: Sequence[str]) -> list[Json]:
+        return [{"bool": {"filter": any_of(self.mention(names)), "must_not": self.denial(names, ())}}]
+
+    def intervals(self, *rules: Json) -> Json:
+        return {"intervals": {self.field.name: _either(rules)}}
+
+    def _friend_rules(self, group: FalseFriends, phrases: Sequence[str]) -> list[Json]:
+        words = self.forms(word for word in group.words if word in phrases)
+        before = [_in_order(_one_of(group.before), _one_of(words))] if group.before and words else []
+        return [*before, *map(_words, self.forms(group.phrases))] if words else []
+
+    def _phrase(self, phrase: str) -> Json:
+        if self.sees_order:
+            return {"match_phrase": {self.field.name: phrase}}
+        return {"match": {self.field.name: {"query": phrase, "operator": "and"}}}
+
+    def _patterns(self, phrases: Sequence[str], shape: str) -> list[Json]:
+        """Regular expressions for whole words within a keyword."""
+        batches: list[str] = []
+        for form in filter(None, map(_escaped, dict.fromkeys(f for p in phrases for f in (p, plural(p))))):
+            if batches and (len(batches[-1]) + len(form)) * shape.count("{") < _LONGEST_REGEXP - len(shape):
+                batches[-1] += f"|{form}"
+            else:
+                batches.append(form)
+        patterns = (f"(.*{_GAP})?{shape.format(f'({batch})')}({_GAP}.*)?" for batch in batches)
+        return [{"regexp": {self.field.name: {"value": value, "case_insensitive": True}}} for value in patterns]

@@ -22,7 +22,8 @@ _Line = tuple[int, str | None]
 def delimited_records(file: TextIO, notes: list[str]) -> Iterator[Record | Refused]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_CHARS))
     lines = numbered_lines(file)
-    head, size = [], 0
+    head: list[_Line] = []
+    size = 0
     while size < MAX_ROW_CHARS and len(head) < _SAMPLE_LINES and (line := next(lines, None)):
         head.append(line)
         size += len(line[1] or "")

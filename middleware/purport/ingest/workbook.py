@@ -20,6 +20,7 @@ from purport.ingest.rows import FileFault, Record, Refused, refuse_expansion
 from purport.ingest.spool import Shelf
 from purport.ingest.table import SAMPLE_ROWS, Cells, find_header, need_header, table_records, tidy
 
+_LAST_ROW = 2**20
 _CURRENCY = re.compile(r'\[\$([^\]-]+)|"\s?([^"\s]{1,3})\s?"|(?<!\[)([$€£¥₹])')
 # openpyxl lets through whatever a damaged part makes its parsers raise.
 _DAMAGE = (zipfile.BadZipFile, zlib.error, LookupError, ValueError, TypeError, SyntaxError, OSError, RuntimeError)
@@ -30,7 +31,7 @@ class _Reader(ExcelReader):
 
     def read_strings(self) -> None:
         self.shared_strings = texts = Shelf()  # type: ignore[assignment]
-        if (part := self.package.find(SHARED_STRINGS)) is None:
+        if (part := self.package.find(SHARED_STRINGS)) is None:  # type: ignore[no-untyped-call]
             return
         with self.archive.open(part.PartName[1:]) as source:
             events = iterparse(source, ("start", "end"))
@@ -67,6 +68,8 @@ def _sheets(file: BinaryIO, packed: int) -> list[Any]:
 def _rows(sheet: Any) -> Iterator[Cells]:
     sheet.reset_dimensions()  # many writers state a wrong size
     for number, cells in enumerate(sheet.iter_rows(), 1):
+        if number > _LAST_ROW:
+            raise FileFault(f"a sheet can have at most {_LAST_ROW:,} rows. Save it as CSV.")
         values = [_value(cell) for cell in cells]
         if values.count("") < len(values):
             yield Cells(number, values)

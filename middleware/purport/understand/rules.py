@@ -12,6 +12,9 @@ from purport.understand.tokens import tokenize
 
 _LONGEST_LABEL = 200
 _ACTING = frozenset({Kind.BOOST, Kind.BURY, Kind.PIN, Kind.FILTER, Kind.REDIRECT})
+# Each of these saves a little on a path that has a few microseconds in all.
+_SYNONYM, _REPLACE, _LITERAL = Kind.SYNONYM, Kind.REPLACE, Kind.LITERAL
+_new = tuple.__new__
 
 
 class Synonym(NamedTuple):
@@ -62,100 +65,122 @@ class RuleBook:
         """Replace once, then match the result. Actions and redirects also answer to the words as they were typed."""
         matches = self._index.find(text)
         if not matches:
-            return Fired(text)
-        fired: list[Firing] = []
+            return _new(Fired, (text, (), (), (), None, ()))
+        acting: dict[int, Firing] = {}
+        offers, literal, fired = _sort_out(text, matches, acting)
         synonyms: list[Synonym] = []
-        acting = {match.order: _firing(text, match) for match in matches if match.rule.kind in _ACTING}
-        replacing = _longest(matches, Kind.REPLACE)
-        if replacing and (replaced := _replace(text, replacing)):
-            fired += [_firing(text, match) for same in replacing for match in same]
+        if _REPLACE in offers and (replaced := _replace(text, offers[_REPLACE])):
             text, synonyms = replaced
-            matches = self._index.find(text)
-            acting = {match.order: _firing(text, match) for match in matches if match.rule.kind in _ACTING} | acting
-
-        offered = synonyms[:]
-        for same in _longest(matches, Kind.SYNONYM):
-            first, last = same[0][:2]
-            if all(last <= other.first or other.last <= first for other in offered) and (others := _others(same)):
-                synonyms.append(Synonym(first, last, others))
-                fired += [_firing(text, match) for match in same]
-        literal = [match for match in matches if match.rule.kind is Kind.LITERAL]
-        if not acting and not literal:
-            return Fired(text, sorted(synonyms), (), (), None, fired)
-
-        ordered = [acting[order] for order in sorted(acting)]
-        actions = [firing for firing in ordered if not firing.rule.url]
-        redirects = [firing for firing in ordered if firing.rule.url][:1]
-        fired += [*(_firing(text, match) for match in literal), *actions, *redirects]
-        redirect = redirects[0].rule.url if redirects else None
-        return Fired(text, sorted(synonyms), [match[:2] for match in literal], actions, redirect, fired)
+            typed = [firing for offer in offers[_REPLACE] for firing in offer.firings]
+            offers, literal, fired = _sort_out(text, self._index.find(text), acting)
+            fired = typed + fired
+        if _SYNONYM in offers:
+            synonyms = _with_synonyms(synonyms, offers[_SYNONYM], fired)
+        actions, redirect = [], None
+        for order in sorted(acting):
+            firing = acting[order]
+            if not firing.rule.url:
+                actions.append(firing)
+            elif redirect:
+                continue
+            redirect = redirect or firing.rule.url or None
+            fired.append(firing)
+        return _new(Fired, (text, synonyms, literal, actions, redirect, fired))
 
 
-def _firing(text: Text, match: Match) -> Firing:
-    rule = match.rule
-    if match.capture and rule.conditions:
-        conditions = (
-            replace(condition, values=tuple(value.replace(CAPTURE, match.capture) for value in condition.values))
-            for condition in rule.conditions
-        )
-        rule = replace(rule, conditions=tuple(conditions))
-    return Firing(rule, text.tokens[match.first].start, text.tokens[match.last - 1].end)
+class _Offer(NamedTuple):
+    """What the synonyms, or the replacements, over the same tokens put forward."""
+
+    first: int
+    last: int
+    firings: list[Firing]
+    triggers: list[str]
 
 
-def _longest(matches: list[Match], kind: Kind) -> list[list[Match]]:
-    """Matches grouped by their words. Where words overlap, the leftmost and then the longest win."""
-    groups: list[list[Match]] = []
-    for match in matches:
-        if match.rule.kind is not kind:
+def _sort_out(
+    text: Text, matches: list[Match], acting: dict[int, Firing]
+) -> tuple[dict[Kind, list[_Offer]], list[tuple[int, int]], list[Firing]]:
+    """Adds to `acting`, and gives the offers, the literal ranges and the rules that made those ranges.
+
+    Where offers of one kind overlap, the leftmost and then the longest wins.
+    """
+    offers: dict[Kind, list[_Offer]] = {}
+    literal, fired = [], []
+    for first, last, entries, capture in matches:
+        start, end = text.tokens[first].start, text.tokens[last - 1].end
+        for order, rule, trigger, _ in entries:
+            kind, firing = rule.kind, _new(Firing, (_filled_in(rule, capture) if capture else rule, start, end))
+            if kind in _ACTING:
+                acting.setdefault(order, firing)
+            elif kind is _LITERAL:
+                literal.append((first, last))
+                fired.append(firing)
+            elif not (held := offers.setdefault(kind, [])) or first >= held[-1].last:
+                held.append(_new(_Offer, (first, last, [firing], [trigger.phrase])))
+            elif first == held[-1].first and last > held[-1].last:
+                held[-1] = _new(_Offer, (first, last, [firing], [trigger.phrase]))
+            elif first == held[-1].first and last == held[-1].last:
+                held[-1].firings.append(firing)
+                held[-1].triggers.append(trigger.phrase)
+    return offers, literal, fired
+
+
+def _filled_in(rule: Rule, capture: str) -> Rule:
+    alternatives = (Alternative(phrase.replace(CAPTURE, capture), weight) for phrase, weight in rule.alternatives)
+    conditions = (
+        replace(condition, values=tuple(value.replace(CAPTURE, capture) for value in condition.values))
+        for condition in rule.conditions
+    )
+    return replace(rule, alternatives=tuple(alternatives), conditions=tuple(conditions))
+
+
+def _phrases(offer: _Offer) -> dict[str, Alternative]:
+    """Of two rules that offer one phrase, the earlier gives its weight."""
+    phrases: dict[str, Alternative] = {}
+    for firing in offer.firings:
+        for other in firing.rule.alternatives:
+            phrases.setdefault(other.phrase, other)
+    return phrases
+
+
+def _with_synonyms(replaced: list[Synonym], offers: list[_Offer], fired: list[Firing]) -> list[Synonym]:
+    """Adds to `fired`. Words that a replacement gave synonyms of its own get no more."""
+    synonyms = []
+    for offer in offers:
+        if replaced and any(offer.first < other.last and other.first < offer.last for other in replaced):
             continue
-        held = groups[-1][0] if groups else None
-        if held is None or match.first >= held.last:
-            groups.append([match])
-        elif match.first == held.first and match.last == held.last:
-            groups[-1].append(match)
-        elif match.first == held.first and match.last > held.last:
-            groups[-1] = [match]
-    return groups
+        others = _phrases(offer)
+        for phrase in offer.triggers:
+            others.pop(phrase, None)
+        if others:
+            synonyms.append(_new(Synonym, (offer.first, offer.last, tuple(others.values()))))
+            fired += offer.firings
+    return sorted(replaced + synonyms) if replaced else synonyms
 
 
-def _offered(match: Match) -> Sequence[Alternative]:
-    if not match.capture:
-        return match.rule.alternatives
-    return [Alternative(phrase.replace(CAPTURE, match.capture), weight) for phrase, weight in match.rule.alternatives]
-
-
-def _others(same: list[Match]) -> tuple[Alternative, ...]:
-    """What rules over the same words offer, each phrase once, without the words themselves."""
-    others = {other.phrase: other for match in same for other in _offered(match)}
-    for match in same:
-        if not match.capture:
-            others.pop(match.trigger.phrase, None)
-    return tuple(others.values())
-
-
-def _replace(text: Text, replacing: list[list[Match]]) -> tuple[Text, list[Synonym]] | None:
+def _replace(text: Text, offers: list[_Offer]) -> tuple[Text, list[Synonym]] | None:
     """A replacement's first phrase takes the words' place and the rest are its synonyms. None if no word is left."""
     tokens: list[Token] = []
     synonyms: list[Synonym] = []
     done = 0
-    for same in replacing:
-        first, last = same[0][:2]
-        tokens += text.tokens[done:first]
-        done = last
-        if phrases := list(dict.fromkeys(other for match in same for other in _offered(match))):
-            new = _tokens_over(phrases[0].phrase, text.tokens[first:last])
+    for offer in offers:
+        tokens += text.tokens[done : offer.first]
+        done = offer.last
+        if phrases := tuple(_phrases(offer).values()):
+            new = _tokens_over(phrases[0].phrase, text.tokens[offer.first : offer.last])
             if new and phrases[1:]:
-                synonyms.append(Synonym(len(tokens), len(tokens) + len(new), tuple(phrases[1:])))
+                synonyms.append(Synonym(len(tokens), len(tokens) + len(new), phrases[1:]))
             tokens += new
     tokens += text.tokens[done:]
     if all(token.shape is Shape.MARK for token in tokens):
         return None
-    return Text(text.raw, tuple(tokens), tuple(token.text for token in tokens)), synonyms
+    return Text(text.raw, tuple(tokens), tuple([token.text for token in tokens])), synonyms
 
 
 def _tokens_over(phrase: str, old: Sequence[Token]) -> list[Token]:
     """The first is glued where the old words were, so that `-word` still rules out."""
+    start, end = old[0].start, old[-1].end
     return [
-        token._replace(start=old[0].start, end=old[-1].end, glued=token.glued if at else old[0].glued)
+        _new(Token, (*token[:3], start, end, token.glued if at else old[0].glued))
         for at, token in enumerate(tokenize(phrase).tokens)
     ]

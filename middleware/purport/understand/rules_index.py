@@ -1,7 +1,7 @@
 """Finds the rules that a text sets off, in time that does not depend on how many rules there are."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from purport.model.rules import Rule, Trigger
@@ -13,31 +13,27 @@ _JOINERS = frozenset("-./_")
 _ENDS_IN_INITIALS = re.compile(r"\b[b-df-hj-np-tv-xz]{1,3}[b-df-hj-np-rtv-xz]$", re.IGNORECASE)
 
 
-class Match(NamedTuple):
-    first: int  # covers text.tokens[first:last]
-    last: int
+class Entry(NamedTuple):
     order: int  # the rule's place among the rules
-    rule: Rule
-    trigger: Trigger
-    capture: str  # what the trigger's `*` stood for
-
-
-class _Entry(NamedTuple):
-    order: int
     rule: Rule
     trigger: Trigger
     words: tuple[str, ...]  # that must be typed just so; none when stems are enough
 
 
+# Covers text.tokens[first:last], with what a trigger's `*` stood for. A plain tuple, as many queries make one.
+Match = tuple[int, int, list[Entry], str]
+
+
 class _Node:
     """The triggers that begin with the same stems."""
 
-    __slots__ = ("following", "prefixes", "whole")
+    __slots__ = ("anywhere", "following", "prefixes", "restricted")
 
     def __init__(self) -> None:
         self.following: dict[str, _Node] = {}
-        self.whole: list[_Entry] = []
-        self.prefixes: dict[int, dict[str, list[_Entry]]] = {}  # by the length of the unfinished word
+        self.anywhere: list[Entry] | None = None
+        self.restricted: list[Entry] | None = None  # to a place in the query, or to one form of the words
+        self.prefixes: dict[int, dict[str, list[Entry]]] | None = None  # by the length of the unfinished word
 
 
 class RuleIndex:
@@ -55,55 +51,69 @@ class RuleIndex:
         node = self._root
         for token in tokens:
             node = node.following.get(token.stem) or node.following.setdefault(token.stem, _Node())
-        entries = node.prefixes.setdefault(len(unfinished), {}).setdefault(unfinished, []) if unfinished else node.whole
-        entries.append(_Entry(order, rule, trigger, tuple(token.text for token in tokens) if trigger.exact else ()))
+        if unfinished:
+            node.prefixes = node.prefixes or {}
+            entries = node.prefixes.setdefault(len(unfinished), {}).setdefault(unfinished, [])
+        elif trigger.exact or trigger.at_start or trigger.at_end:
+            entries = node.restricted = node.restricted or []
+        else:
+            entries = node.anywhere = node.anywhere or []
+        entries.append(Entry(order, rule, trigger, tuple(token.text for token in tokens) if trigger.exact else ()))
 
     def find(self, text: Text) -> list[Match]:
         """Every match, from left to right."""
-        tokens, root = text.tokens, self._root
+        tokens, count, root = text.tokens, len(text.tokens), self._root
         found: list[Match] = []
         for first, token in enumerate(tokens):
             if root.prefixes:
-                _match_prefixes(root, tokens, first, first, found)
+                found += _prefix_matches(root.prefixes, tokens, first, first)
             node, last = root.following.get(token.stem), first + 1
-            while node:
-                if node.whole:
-                    _match(node.whole, tokens, first, last, "", found)
-                if last == len(tokens):
+            while node is not None:
+                entries = node.anywhere
+                if node.restricted:
+                    entries = _allowed(node.restricted, tokens, first, last) + (entries or [])
+                is_glued = last < count and tokens[last].glued
+                if entries and not (
+                    (token.glued and _inside_word(tokens, first)) or (is_glued and _inside_word(tokens, last))
+                ):
+                    found.append((first, last, entries, ""))
+                if last == count:
                     break
-                if tokens[last].text == "-" and _joins(tokens, last):
+                if is_glued and tokens[last].text == "-" and _joins(tokens, last):
                     last += 1
                 if node.prefixes:
-                    _match_prefixes(node, tokens, first, last, found)
+                    found += _prefix_matches(node.prefixes, tokens, first, last)
                 node, last = node.following.get(tokens[last].stem), last + 1
         return found
 
 
-def _match_prefixes(node: _Node, tokens: Sequence[Token], first: int, at: int, found: list[Match]) -> None:
+def _prefix_matches(
+    prefixes: dict[int, dict[str, list[Entry]]], tokens: Sequence[Token], first: int, at: int
+) -> Iterator[Match]:
     word = tokens[at].text
-    for length, by_prefix in node.prefixes.items():
+    for length, by_prefix in prefixes.items():
         if length <= len(word) and (entries := by_prefix.get(word[:length])) and not _inside_word(tokens, first):
             last = at + 1
             while _inside_word(tokens, last):
                 last += 1
-            if capture := "".join(token.text for token in tokens[at:last])[length:]:
-                _match(entries, tokens, first, last, capture, found)
+            capture = "".join(token.text for token in tokens[at:last])[length:]
+            if capture and (allowed := _allowed(entries, tokens, first, last)):
+                yield first, last, allowed, capture
 
 
-def _match(
-    entries: list[_Entry], tokens: Sequence[Token], first: int, last: int, capture: str, found: list[Match]
-) -> None:
-    if _inside_word(tokens, first) or _inside_word(tokens, last):
-        return
-    for order, rule, trigger, words in entries:
+def _allowed(entries: list[Entry], tokens: Sequence[Token], first: int, last: int) -> list[Entry]:
+    allowed = []
+    for entry in entries:
+        trigger, words = entry.trigger, entry.words
         if (trigger.at_start and _has_words(tokens[:first])) or (trigger.at_end and _has_words(tokens[last:])):
             continue
-        if not words or words == tuple(token.text for token in _without_hyphens(tokens[first:last]))[: len(words)]:
-            found.append(Match(first, last, order, rule, trigger, capture))
+        if not words or words == tuple([token.text for token in _without_hyphens(tokens[first:last])])[: len(words)]:
+            allowed.append(entry)
+    return allowed
 
 
 def _has_words(tokens: Sequence[Token]) -> bool:
-    return any(token.shape is not Shape.MARK for token in tokens)
+    return bool(tokens) and (tokens[0].text.isalnum() or any(token.shape is not Shape.MARK for token in tokens))
 
 
 def _joins(tokens: Sequence[Token], at: int) -> bool:

@@ -62,7 +62,7 @@ def _blocks(lines: Lines, parsed: Parsed) -> list[_Block]:
 
 
 def _is_enabled(block: _Block, parsed: Parsed) -> bool:
-    named = [(line, *found.groups()) for line, text in block.properties for found in _PROPERTY.finditer(text)]
+    named = [(line, found[1], found[2]) for line, text in block.properties for found in _PROPERTY.finditer(text)]
     if off := [line for line, name, is_false in named if name == "enabled" and is_false]:
         parsed.cannot(off[0], f"the rule for {block.input[:80]!r} is left out, as it is not enabled")
         return False

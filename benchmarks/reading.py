@@ -1,7 +1,5 @@
 """Times the reading of real queries, by all recognisers, beside quantulum3, which reads quantities only.
 
-    python benchmarks/reading.py QUERIES.txt.gz CATALOGUE.jsonl.gz
-
 Each row runs in a fresh process and sees each query once, so no cache holds a query before it is timed.
 """
 
@@ -12,10 +10,10 @@ import time
 import warnings
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from pathlib import Path
+from itertools import compress
 
-import click
 import msgspec
+from common import SCOREBOARD, catalogue, percentile
 
 from purport.catalogue.product import read_product
 from purport.catalogue.roles import detect_roles
@@ -27,16 +25,12 @@ from purport.understand.reader import Reader
 from purport.understand.recogniser import Context
 from purport.understand.tokens import tokenize
 
+QUERIES = SCOREBOARD.parent / "data" / "esci-queries.txt.gz"
 WARM_UP = "warm up 2 x 3 in under $5 without it"
 
 
-def lines(path: Path) -> list[str]:
-    with gzip.open(path, "rt", encoding="utf-8") as file:
-        return [line.rstrip("\n") for line in file]
-
-
-def survey(catalogue: Path) -> bytes:
-    sources = [msgspec.json.decode(line) for line in lines(catalogue)]
+def survey(name: str) -> bytes:
+    sources = catalogue(name)
     roles, counts = detect_roles(None, sources[:1000], Overrides(), load_lexicon()), Survey(load_lexicon())
     for number, source in enumerate(sources):
         product = read_product(str(number), source, roles)
@@ -67,22 +61,27 @@ def time_quantulum(queries: list[str]) -> list[float]:
     return microseconds(parser.parse, queries)
 
 
-@click.command(help=__doc__)
-@click.argument("queries_file", type=click.Path(exists=True, path_type=Path))
-@click.argument("catalogue", type=click.Path(exists=True, path_type=Path))
-def main(queries_file: Path, catalogue: Path) -> None:
-    queries, profile = lines(queries_file), survey(catalogue)
+def report(title: str, rows: dict[str, list[float]]) -> None:
+    baseline = statistics.median(rows["quantulum3"])
+    print(f"{len(rows['quantulum3']):,} {title}; CPU time, tokenising included")
+    for name, times in rows.items():
+        median = statistics.median(times)
+        print(f"  {name:<24} median {median:6.0f} µs   p99 {percentile(times, 99):6.0f} µs   {baseline / median:5.1f}x")
+
+
+def main() -> None:
+    with gzip.open(QUERIES, "rt", encoding="utf-8") as file:
+        queries = [line.strip() for line in file]
+    profile = survey("icecat")
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as pool:
         rows = {
             "quantulum3": pool.submit(time_quantulum, queries).result(),
             "purport, no profile": pool.submit(time_purport, queries, b"{}").result(),
             "purport, with a profile": pool.submit(time_purport, queries, profile).result(),
         }
-    baseline = statistics.median(rows["quantulum3"])
-    click.echo(f"{len(queries):,} queries; CPU time, tokenising included")
-    for name, times in rows.items():
-        median, p99 = statistics.median(times), statistics.quantiles(times, n=100)[98]
-        click.echo(f"{name:<24} median {median:7.0f} µs   p99 {p99:7.0f} µs   {baseline / median:5.1f}x")
+    report("queries", rows)
+    has_digit = [any(map(str.isdigit, query)) for query in queries]
+    report("of them with a digit", {name: list(compress(times, has_digit)) for name, times in rows.items()})
 
 
 if __name__ == "__main__":

@@ -63,6 +63,12 @@ def _terms(text: Text, parts: Sequence[Part], measures: Sequence[Measure]) -> It
                 yield from ((term, spelling) for term in (lone if length == 1 else [axis_term(chosen)]))
 
 
+def _certain(mention: Mention) -> tuple[Measure, ...]:
+    """A unit reaches back to the numbers before it, but the 80 of `10 in. x 80-Tooth` is no length."""
+    said = [at for at, part in enumerate(mention.parts) if part.measure.unit or part.measure.axis]
+    return mention.measures[: said[-1] + 1] if said else ()
+
+
 def _extents(measures: list[Measure]) -> dict[str, float]:
     """What a bound is held against: the largest quantity of each dimension, and each axis, named or by custom."""
     values: defaultdict[str, list[float]] = defaultdict(list)
@@ -110,7 +116,9 @@ class SizeAspect:
         """A description names other things' sizes too, so it only stands in for a title that gives none."""
         extents: dict[str, float] = {}
         for role in reversed(SIZE_ROLES):
-            extents |= _extents([one for mention in found.mentions if mention.role is role for one in mention.measures])
+            extents |= _extents(
+                [one for mention in found.mentions if mention.role is role for one in _certain(mention)]
+            )
         terms = {term for one in found.mentions if one.role is not Role.DESCRIPTION for term, _ in one.terms}
         terms.update(ordered_term(name, value) for name, value in extents.items())
         return {"sizes": sorted(terms)} if terms else {}
@@ -136,7 +144,7 @@ class SizeAspect:
             self._unit_names[part.measure.unit.label][part.unit_name] += 1
         if axis := part.measure.axis:
             words = text.words[part.unit_end : part.last]
-            self._axis_names[axis].update(word for word in words if word in self._syntax.units.axes)
+            self._axis_names[axis].update(word for word in words if self._syntax.units.axes.get(word) == axis)
 
     def summary(self) -> SizeSpellings:
         labelled = self._syntax.units.labelled

@@ -27,6 +27,10 @@ def _interval(phrases: Sequence[str]) -> Json:
     return {"any_of": {"intervals": rules}}
 
 
+def _phrases(field: Field, spellings: Sequence[str]) -> Json:
+    return within(field, any_of({"match_phrase": {field.name: spelling}} for spelling in spellings))
+
+
 def _spelled(field: Field, spellings: Sequence[str], known: SizeSpellings) -> Json:
     """Any of the spellings, except as a piece of another size: `2 in.` is not the end of `1/2 in.`."""
     own = [skeleton(spelling) for spelling in spellings]
@@ -37,7 +41,7 @@ def _spelled(field: Field, spellings: Sequence[str], known: SizeSpellings) -> Js
     rivals = [rival for key in shadows for rival in known.rivals.get(key, "").split("\t") if rival]
     rivals = [rival for rival in dict.fromkeys(rivals) if f" {rival} " not in inside_own][:_MOST_PHRASES]
     if not rivals:
-        return within(field, any_of({"match_phrase": {field.name: spelling}} for spelling in spellings))
+        return _phrases(field, spellings)
     rule = _interval(spellings)
     rule["any_of"]["filter"] = {"not_overlapping": _interval(rivals)}
     return within(field, {"intervals": {field.name: rule}})
@@ -59,12 +63,14 @@ def _as_typed(size: Size, known: SizeSpellings) -> list[str]:
 
 
 def _by_spelling(levels: list[Match], title: Field, known: SizeSpellings) -> Iterator[Json]:
+    """Lesser matches are many and worth little, so they get one spelling each and no check for rivals."""
     used: set[str] = set()
     for credit, terms in levels:
-        spellings = _spellings(terms, known, _MOST_PHRASES if credit > TWO_PARTS else _MOST_LESSER_PHRASES)
+        is_good = credit > TWO_PARTS
+        spellings = _spellings(terms, known, _MOST_PHRASES if is_good else min(len(terms), _MOST_LESSER_PHRASES))
         if fresh := [spelling for spelling in spellings if spelling not in used]:
             used.update(fresh)
-            yield worth(credit, _spelled(title, fresh, known))
+            yield worth(credit, _spelled(title, fresh, known) if is_good else _phrases(title, fresh))
 
 
 def size_clause(size: Size, target: Target) -> Json | None:
@@ -86,7 +92,7 @@ def size_clause(size: Size, target: Target) -> Json | None:
         clauses.append(worth(_AS_TYPED, _spelled(titles[0], typed, known)))
     elsewhere = list(dict.fromkeys([*best[: _MOST_LESSER_PHRASES - 1], size.typed]))
     others = titles[1:] + phrase_fields(target, Role.ATTRIBUTE, Role.CATEGORY, Role.DESCRIPTION)
-    phrases = [within(one, {"match_phrase": {one.name: spelling}}) for one in others for spelling in elsewhere]
+    phrases = [_phrases(one, elsewhere) for one in others]
     phrases += [within(one, {"terms": {one.name: [*best, size.typed]}}) for one in whole_fields(target, Role.ATTRIBUTE)]
     return best_of([*clauses, worth(_ELSEWHERE, any_of(phrases))] if phrases else clauses)
 

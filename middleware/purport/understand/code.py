@@ -81,7 +81,7 @@ class Codes:
             return False
         if len(run) == 1:
             return looks_like_code(written, self._units)
-        if any(is_quantity(chunk.written, self._units) for chunk in run):
+        if any("/" in chunk.written or is_quantity(chunk.written, self._units) for chunk in run):
             return False
         words = [chunk.written for chunk in run if chunk.written.isalpha()]
         if not is_all or any(self._is_word(word, profile) for word in words):

@@ -125,7 +125,7 @@ class SizeSyntax:
         is_by = part.runs_on or word in self._by
         start = at + (not part.runs_on and (is_by or word in self._and))
         if led:
-            return self._part_after_axis(text, start)
+            return self._part_after_axis(text, start) if is_by or not _glued(text, start) else None
         if is_by:
             return self.part(text, start)
         # Two named axes need nothing between them: `24 in wide, 8 in high`.

@@ -1,7 +1,7 @@
 """The proxy's cost, beside its baselines.
 
-    python benchmarks/proxy.py pass      a passed-through request, beside a bare Flask + urllib3 proxy on the same server
-    python benchmarks/proxy.py search    attached and managed searches, beside `tuned_clause` sent straight to the cluster
+    python benchmarks/proxy.py pass      a pass-through, beside a bare Flask + urllib3 proxy on the same server
+    python benchmarks/proxy.py search    attached and managed searches, beside `tuned_clause` straight to the cluster
 
 `search` needs the scoreboard's Home Depot catalogue attached as plain-homedepot and loaded as managed-homedepot.
 """
@@ -20,13 +20,12 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import urllib3
-from common import UPSTREAM, percentile, scoreboard, side_by_side, suite
+from common import UPSTREAM, percentile, scoreboard, scratch_name, side_by_side, suite
 from flask import Flask, Response, request
 
 from purport.engine.client import connect
 from purport.proxy import server
 
-INDEX = "purport-benchmark-proxy"
 CALLERS = 8
 
 
@@ -113,10 +112,9 @@ def under_load(port: int, worker: int, path: str, body: bytes, count: int) -> tu
 
 def pass_through(port: int, count: int) -> None:
     client = connect(UPSTREAM)
-    path, body = f"/{INDEX}/_search", b'{"query": {"term": {"stock": 5}}}'
-    with ExitStack() as stack:
-        client.index(index=INDEX, id="1", body={"title": "Oak desk " * 100, "stock": 5}, refresh=True)
-        stack.callback(client.indices.delete, index=INDEX)
+    with scratch_name(client) as index, ExitStack() as stack:
+        path, body = f"/{index}/_search", b'{"query": {"term": {"stock": 5}}}'
+        client.index(index=index, id="1", body={"title": "Oak desk " * 100, "stock": 5}, refresh=True)
         servers = {
             "bare Flask + urllib3": (port, stack.enter_context(serving([sys.executable, __file__, "bare"], port))),
             "purport": (port + 1, stack.enter_context(purport(port + 1))),
@@ -156,9 +154,7 @@ def searches(port: int, count: int) -> None:
     print(f"{'':24}{'p50 ms':>8}{'p99 ms':>8}")
     for name, values in times.items():
         print(f"{name:24}{percentile(values, 50):8.2f}{percentile(values, 99):8.2f}")
-    print(
-        f"{len(cases[1::2])} texts timed; {len(passed)} of all {2 * len(cases)} searches through purport were not rewritten"
-    )
+    print(f"{len(cases[1::2])} texts timed; {len(passed)} of all {2 * len(cases)} were not rewritten")
 
 
 def main() -> None:

@@ -1,7 +1,9 @@
 """Real clients, with nothing changed but the URL."""
 
+from unittest.mock import patch
 from urllib.parse import urlsplit
 
+import numpy
 import opensearchpy
 import pytest
 from flask import Flask, request
@@ -15,7 +17,9 @@ from support.shop import PRODUCTS, TEXT, WITHIN_LIMIT, InProcess, search
 
 
 def elasticsearch7(url, **options):
-    return pytest.importorskip("elasticsearch7").Elasticsearch(url, **options)
+    # 7.13 names a NumPy type that NumPy 2 has dropped.
+    with patch.object(numpy, "float_", numpy.float64, create=True):
+        return pytest.importorskip("elasticsearch7").Elasticsearch(url, **options)
 
 
 @pytest.mark.parametrize("make", [opensearchpy.OpenSearch, elasticsearch7], ids=["opensearch-py", "elasticsearch-py"])

@@ -57,8 +57,8 @@ def test_shadow_answers_as_the_site_asked_and_reports_the_change(cluster_url, cl
 
 def test_shadow_stands_back_from_a_busy_cluster(cluster_url, shop):
     with Relay(cluster_url) as relay, in_process(relay.url, shadow=True) as proxy:
-        relay.fault = lambda seen: error(429, "rejected_execution_exception") if "busy" in seen.path else None
-        assert [proxy("POST", f"/{shop}/_search{query}", search()).status for query in ("?busy", "")] == [429, 200]
+        relay.fault = lambda seen: error(429, "rejected_execution_exception") if "pretty" in seen.path else None
+        assert [proxy("POST", f"/{shop}/_search{query}", search()).status for query in ("?pretty", "")] == [429, 200]
         assert proxy("GET", "/_purport/counters").json["dropped_records"] == [{"cause": "load", "count": 1}]
         assert len(relay.requests_to(f"/{shop}/_search")) == 2
 

@@ -37,9 +37,9 @@ def test_own_credentials_are_never_lent(cluster_url, shop):
             stranger = proxy("POST", f"/{shop}/_search", search("oak dessk under $200"), asking)
             assert (stranger.status, stranger.header("x-purport")) == (401, None)
             assert b"desk" not in stranger.body
-            known = proxy("POST", f"/{shop}/_search?known", search(), {"Authorization": "Bearer caller"})
-            assert known.status != 401
-            assert {seen.headers["authorization"] for seen in relay.requests_to(f"/{shop}/_search?known")} == {
+            known = proxy("POST", f"/{shop}/_search?pretty", search(), {"Authorization": "Bearer caller"})
+            assert set(known.ids) == WITHIN_LIMIT
+            assert {seen.headers["authorization"] for seen in relay.requests_to(f"/{shop}/_search?pretty")} == {
                 "Bearer caller"
             }
 

@@ -48,10 +48,14 @@ def encode(body):
     return json.dumps(body).encode() if isinstance(body, dict) else body
 
 
+def with_type(body, headers):
+    given = {name.lower(): value for name, value in (headers or {}).items()}
+    return given if body is None else {"content-type": "application/json"} | given
+
+
 def call(url, method, path, body=None, headers=None):
-    headers = ({} if body is None else {"Content-Type": "application/json"}) | (headers or {})
     with closing(http.client.HTTPConnection(urlsplit(url).netloc, timeout=60)) as connection:
-        connection.request(method, path, encode(body), headers)
+        connection.request(method, path, encode(body), with_type(body, headers))
         reply = connection.getresponse()
         return Response(reply.status, reply.getheaders(), reply.read())
 

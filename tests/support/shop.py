@@ -6,7 +6,7 @@ from werkzeug.test import Client
 
 from purport.proxy.app import create_app
 from purport.proxy.config import Config
-from support.proxy import Response, encode
+from support.proxy import Response, encode, with_type
 
 PRODUCTS = {
     "cheap": {"title": "Oak desk", "price": 150.0, "shop": "north"},
@@ -37,7 +37,7 @@ class InProcess:
         self.app, self.client = app, Client(app, use_cookies=False)
 
     def __call__(self, method, path, body=None, headers=None, address="127.0.0.1"):
-        headers = ({} if body is None else {"Content-Type": "application/json"}) | (headers or {})
+        headers = with_type(body, headers)
         reply = self.client.open(
             path, method=method, data=encode(body), headers=headers, environ_base={"REMOTE_ADDR": address}
         )

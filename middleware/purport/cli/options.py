@@ -60,6 +60,14 @@ def _read_rates(_: click.Context, __: click.Parameter, values: tuple[str, ...]) 
     return rates
 
 
+def _read_features(_: click.Context, __: click.Parameter, names: tuple[str, ...]) -> frozenset[str]:
+    from purport.rewrite import FEATURES  # slow to import, and `--help` never gets here
+
+    if unknown := [name for name in names if name not in FEATURES]:
+        raise click.BadParameter(f"{unknown[0]!r} is not a feature. Choose from: {', '.join(FEATURES)}.")
+    return frozenset(names)
+
+
 def settings_options(command: Callable[..., Any]) -> Callable[..., Any]:
     """Adds the options about how queries are read, which the command receives as `settings`."""
 
@@ -71,10 +79,12 @@ def settings_options(command: Callable[..., Any]) -> Callable[..., Any]:
         callback=_read_rates,
         help="One unit of a currency in the catalogue's, as in EUR=1.08. May be repeated.",
     )
-    @click.option("--off", multiple=True, metavar="FEATURE", help="Turn a feature off. May be repeated.")
+    @click.option(
+        "--off", multiple=True, metavar="FEATURE", callback=_read_features, help="Turn one off. May be repeated."
+    )
     @functools.wraps(command)
-    def with_settings(filter_colours: bool, rate: dict[str, float], off: tuple[str, ...], **others: Any) -> Any:
-        return command(settings=Settings(filter_colours=filter_colours, rates=rate, off=frozenset(off)), **others)
+    def with_settings(filter_colours: bool, rate: dict[str, float], off: frozenset[str], **others: Any) -> Any:
+        return command(settings=Settings(filter_colours=filter_colours, rates=rate, off=off), **others)
 
     return with_settings
 

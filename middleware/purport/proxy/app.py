@@ -1,4 +1,4 @@
-"""The proxy as a WSGI app: a Flask app for purport's own API, and ahead of its routing, all that goes to the cluster."""
+"""The proxy as a WSGI app: Flask for purport's own API and, ahead of its routing, all that goes to the cluster."""
 
 import logging
 from collections.abc import Iterable

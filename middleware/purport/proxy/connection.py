@@ -7,6 +7,7 @@ request itself and leaves parsing to llhttp.
 import select
 import socket
 import ssl
+import time
 from collections.abc import Iterator
 
 from httptools import HttpParserError, HttpResponseParser
@@ -56,6 +57,7 @@ class Receiver:
 class Connection:
     def __init__(self, node: Node, tls: ssl.SSLContext | None, pool: list["Connection"]) -> None:
         self.prefix, self.authority, self.pool = node.prefix, node.authority, pool
+        self.idle_since = 0.0
         self.socket = socket.create_connection((node.host, node.port), CONNECT_TIMEOUT)
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
@@ -136,6 +138,7 @@ class Connection:
 
     def _release(self, reusable: bool) -> None:
         if reusable:
+            self.idle_since = time.monotonic()
             self.pool.append(self)
         else:
             self.socket.close()

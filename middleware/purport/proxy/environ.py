@@ -7,7 +7,7 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 
 from purport.proxy.messages import CHUNK, HOP_BY_HOP, MAX_BODY, Refusal, Reply, Request
 
-# WSGI's own keys cannot tell `security_tenant` from `security-tenant`, so purport's worker adds the headers as they came.
+# WSGI's own keys cannot tell `security_tenant` from `security-tenant`, so purport's worker adds the raw headers.
 RAW_HEADERS = "purport.raw_headers"
 NOT_SENT_ON = HOP_BY_HOP | {"host", "content-length", "expect"}
 

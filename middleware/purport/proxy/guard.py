@@ -11,15 +11,17 @@ import msgspec
 from purport.proxy.messages import COMPRESSED, Inflater, Refusal, Request, too_large
 from purport.proxy.route import Route
 
-NAMING_KEYS = frozenset({"index", "_index", "indices", "alias", "aliases", "rename_replacement"})
+NAMING_KEYS = frozenset({"index", "_index", "indices"})
 ASCII_ESCAPE = re.compile(rb"\\u00([2-7][0-9a-fA-F])")
 READS_DOCUMENTS = frozenset({"_search", "_count", "_msearch", "_terms_enum", "_rank_eval", "_async_search"})
 LINE_FORMATS = frozenset({"_bulk", "_msearch"})
+HOLDS_FREE_TEXT = LINE_FORMATS | {"_search", "_count"}
 
 
 class Guard:
     def __init__(self, state_index: str) -> None:
-        self.name = state_index  # the query log's indexes start with it too
+        self.name = state_index
+        self.logs = f"{state_index}-log"
         self.signs = (state_index.encode(), b"{now", b"ildcards")
 
     def admit(self, request: Request, route: Route) -> Request:
@@ -78,19 +80,18 @@ class Guard:
         if not (hidden or self._is_suspect(content)):
             return
         for document in content.splitlines() if route.endpoint in LINE_FORMATS else [content]:
-            if not (hidden or self._is_suspect(document)):
-                continue
-            try:
-                refused = self._names_own(msgspec.json.decode(document), hidden)
-            except (msgspec.DecodeError, ValueError, RecursionError):
-                # The cluster also reads JSON with comments, YAML and binary formats.
-                refused = self.signs[0] in _unescaped(document)
-            # SQL and PPL name their indexes inside a string.
-            if refused or (
-                route.endpoint in ("_plugins", "_opendistro", "_sql", "_query")
-                and self.signs[0] in _unescaped(document)
-            ):
+            if (hidden or self._is_suspect(document)) and self._is_refused(document, route, hidden):
                 raise self._refusal()
+
+    def _is_refused(self, document: bytes, route: Route, hidden: bool) -> bool:
+        is_mentioned = self.signs[0] in _unescaped(document)
+        # Scripts, templates, pipelines and SQL name indexes inside strings.
+        if is_mentioned and (route.endpoint not in HOLDS_FREE_TEXT or route.rest):
+            return True
+        try:
+            return self._names_own(msgspec.json.decode(document), hidden)
+        except (msgspec.DecodeError, ValueError, RecursionError):
+            return is_mentioned  # the cluster also reads JSON with comments, YAML and binary formats
 
     def _is_suspect(self, content: bytes) -> bool:
         content = _unescaped(content)
@@ -118,13 +119,14 @@ class Guard:
             name = part.strip()
             is_date_math = name.startswith("<")
             pattern = re.sub(r"\{.*", "*", name.strip("<>").replace("\\", "")) if is_date_math else name
-            if pattern.startswith(self.name) or ((hidden or is_date_math) and self._may_match(pattern)):
+            is_own = pattern == self.name or pattern.startswith(self.logs)
+            if is_own or ((hidden or is_date_math) and self._may_match(pattern)):
                 return True
         return False
 
     def _may_match(self, pattern: str) -> bool:
         start, wildcard, _ = pattern.replace("_all", "*").partition("*")
-        return bool(wildcard) and self.name.startswith(start)
+        return bool(wildcard) and self.logs.startswith(start)
 
     def _refusal(self) -> Refusal:
         reason = f"[{self.name}] and its logs are purport's own. Use the purport command, straight to the cluster."

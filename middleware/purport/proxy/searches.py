@@ -96,7 +96,8 @@ class Searches:
             if (rewriter := self.catalogues.rewriter(first.index)) is None:
                 continue
             probe = partial(_probe, request, first, send)
-            outcomes = rewriter.decide_all([search.meaning for search in group], probe, first.options.text)
+            interpret = any(search.options.interpretation for search in group)
+            outcomes = rewriter.decide_all([search.meaning for search in group], probe, first.options.text, interpret)
             for search, outcome in zip(group, outcomes, strict=True):
                 search.outcome, search.sent, search.cause = outcome, outcome.body, outcome.cause or ""
                 search.result = _result(outcome)
@@ -142,7 +143,7 @@ class Searches:
 def _result(outcome: Outcome) -> str:
     if outcome.body is not None:
         return "fallback" if outcome.cause else "rewritten"
-    return "original" if outcome.cause == "rewriting failed" else "passed"
+    return "original" if outcome.cause == "error" else "passed"
 
 
 def _probe(request: Request, search: Search, send: Send, body: Json) -> Json:

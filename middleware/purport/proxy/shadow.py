@@ -8,6 +8,7 @@ from contextlib import contextmanager
 
 from purport.proxy.answer import Answer
 from purport.proxy.counters import Counters
+from purport.proxy.messages import Refusal
 
 PACE = 0.1  # seconds between two trials in a worker
 WAITING = 50
@@ -30,6 +31,9 @@ class Shadow:
         self.in_flight.append(None)
         try:
             yield
+        except Refusal as refusal:
+            self.notice(Answer(refusal.status))
+            raise
         finally:
             self.in_flight.pop()
 

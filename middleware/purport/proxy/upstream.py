@@ -11,6 +11,7 @@ from purport.proxy.messages import Refusal, Reply, Request
 from purport.proxy.signing import sign
 
 REST = 5.0  # seconds for which a node that failed is tried last
+LONGEST_IDLE = 50.0  # load balancers drop an idle connection after a minute or more, some without a word
 
 log = logging.getLogger("purport")
 
@@ -39,8 +40,11 @@ class Upstream:
                 return self._send_to(pool, signed)
             except OSError as error:
                 failure = error
-                pool.rests_until = time.monotonic() + REST
-                log.warning("node failed", extra={"node": pool.node.url, "cause": str(error)})
+                _rest(pool, error)
+            except Refusal as refusal:
+                if refusal.status >= 500:
+                    _rest(pool, refusal)
+                raise
         raise Refusal(502, "purport_upstream_unavailable", f"purport cannot reach the cluster: {failure}")
 
     def _in_turn(self) -> list[Pool]:
@@ -59,6 +63,12 @@ class Upstream:
             except OSError:
                 _drop_idle(pool)
         return _exchange(Connection(pool.node, self.tls, pool.idle), request, repeatable)
+
+
+def _rest(pool: Pool, error: Exception) -> None:
+    if (now := time.monotonic()) > pool.rests_until:
+        pool.rests_until = now + REST
+        log.warning("node failed", extra={"node": pool.node.url, "cause": str(error)})
 
 
 def _exchange(connection: Connection, request: Request, repeatable: bool) -> Reply:
@@ -80,7 +90,7 @@ def _take(pool: Pool, check: bool) -> Connection | None:
             connection = pool.idle.pop()
         except IndexError:
             return None
-        if not (check and connection.is_stale()):
+        if time.monotonic() - connection.idle_since < LONGEST_IDLE and not (check and connection.is_stale()):
             return connection
         connection.socket.close()
 

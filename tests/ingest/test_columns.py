@@ -16,6 +16,8 @@ COLUMNS = [
     ("price", ["CHF 1'299.50", "Rs. 1,29,999", "１２.５", "1.5e+03", "08.50"], [1299.5, 129999.0, 12.5, 1500.0, 8.5]),
     ("price", ["5", "n/a", "-", "NaN"], [5.0, None, None, None]),
     ("price_type", ["fixed", "dynamic"], ["fixed", "dynamic"]),
+    ("shipping price", ["5", "free", "6"], ["5", "free", "6"]),
+    ("created_by_id", ["45322"], ["45322"]),
     ("weight", [".5", "2", "-1"], [0.5, 2.0, -1.0]),
     ("weight", ["2 kg", "3"], ["2 kg", "3"]),
     ("qty", ["3", "0"], [3, 0]),
@@ -83,6 +85,14 @@ def test_a_stray_word_among_prices_refuses_its_row(read):
 @pytest.mark.parametrize(("written", "currency"), [("12.50 USD", "USD"), ("5 €", "EUR"), ("£5", "GBP"), ("5", None)])
 def test_the_currency_is_kept(read, written, currency):
     assert read(table("price", [written])).file.currency == currency
+
+
+def test_a_sign_in_the_header_gives_the_currency(read):
+    assert read(table("Preis (€)", ["5"])).file.currency == "EUR"
+
+
+def test_prices_that_are_not_numbers_are_reported(read):
+    assert "kept as text" in read(table("price", ["from 5", "ask"])).file.notes[0]
 
 
 def test_mixed_currencies_are_reported_and_kept(read):

@@ -83,8 +83,17 @@ def test_repeated_and_unnamed_columns_lose_nothing(read):
     ]
 
 
-def test_unknown_column_names_are_still_a_header(read):
-    assert read("名前,価格\n机,1200\n").sources == [{"名前": "机", "価格": 1200}]
+@pytest.mark.parametrize(
+    ("content", "source"),
+    [
+        ("名前,価格\n机,1200\n", {"名前": "机", "価格": 1200}),
+        ("a,b\nmodel car,size 4\n", {"a": "model car", "b": "size 4"}),
+        ("id,title,2023,2024\n1,Desk,5,6\n", {"id": "1", "title": "Desk", "2023": 5, "2024": 6}),
+        ("_id,price,price.1\n1,2,3\n", {"id": "1", "price": 2, "price 1": 3}),
+    ],
+)
+def test_unusual_headers(read, content, source):
+    assert read(content).sources == [source]
 
 
 def test_a_row_past_the_limit_is_refused_alone(read):

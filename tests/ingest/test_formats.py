@@ -106,14 +106,16 @@ def test_workbook(read):
     for row in [["Spring list"], [], [None, "ID", "UPC", "Price", "Date"], [None, 1, 12345, 1.299, date(2024, 2, 1)]]:
         sheet.append(row)
     sheet.append([None, 2, "0099", "1.299,00 €", 45322])
+    sheet.append([None, 3, None, 5.5, 45323])
     sheet["C4"].number_format, sheet["D4"].number_format = "0000000", "#,##0.00 [$€-407]"
     book.save(saved := io.BytesIO())
     result = read(saved.getvalue(), "shop.xlsx")
     assert result.sources == [
         {"ID": "1", "UPC": "0012345", "Price": 1.299, "Date": "2024-02-01"},
         {"ID": "2", "UPC": "0099", "Price": 1299.0, "Date": "2024-01-31"},
+        {"ID": "3", "Price": 5.5, "Date": "2024-02-01"},
     ]
-    assert ([row.line for row in result.rows], result.file.currency) == ([4, 5], "EUR")
+    assert ([row.line for row in result.rows], result.file.currency) == ([4, 5, 6], "EUR")
 
 
 @pytest.mark.parametrize(

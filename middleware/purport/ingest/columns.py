@@ -60,8 +60,8 @@ class Column:
         # In JSON, the `amount` inside a `price` is a price, but the `sku` inside `variants` is only a code.
         parent, _, own = name.rpartition(".") if has_types else ("", "", name)
         self._hints = hints(own) or hints(parent.rpartition(".")[2]) & {"price"}
-        self.is_price = "price" in self._hints and not self._hints & {"date", "code"}
-        self._is_date = "date" in self._hints
+        self.is_price = "price" in self._hints and not self._hints & {"date", "code", "aside"}
+        self._is_date = "date" in self._hints and not self._hints & {"code", "measure"}
         self._is_wordy = bool(self._hints & _WORDY and not self._hints & _NUMERIC) and not self._is_date
         self._seen: Counter[str] = Counter()
         self._native: set[type] = set()
@@ -132,6 +132,12 @@ class Column:
             self.convert = lambda value: _FLAGS.get(value.strip().lower()) if isinstance(value, str) else value
         elif not self._has_types:
             self.convert = self._code if "code" in self._hints else _text if self._native else None
+        if (
+            self.is_price
+            and kind == "text"
+            and (self._seen["whole"] or self._seen["fraction"] or self.name.lower() == "price")
+        ):
+            notes.append(f"{self.name} is kept as text, as most of it is not numbers. Write prices as 12.50.")
         if self._rounded:
             line, value = self._rounded
             notes.append(

@@ -23,6 +23,8 @@ def feed_records(file: BinaryIO) -> Iterator[Record | Refused]:
         yield from feed.parse(chunk)
         chunk = file.read(_CHUNK)
     yield from feed.parse(b"")
+    if not feed.product_line:
+        raise FileFault("this is XML or HTML with no <item> or <entry> in it, so it is not a product feed.")
 
 
 class _Feed:
@@ -33,7 +35,7 @@ class _Feed:
         parser.CharacterDataHandler, parser.EntityDeclHandler = self._characters, self._refuse_entity
         self.skipped = 0  # blank lines before the declaration, which templates leave and the parser refuses
         self._product: TreeBuilder | None = None
-        self._depth = self._product_depth = self._product_line = self._unused = 0
+        self._depth = self._product_depth = self.product_line = self._unused = 0
         self._done: list[Record | Refused] = []
 
     @property
@@ -49,7 +51,7 @@ class _Feed:
             raise FileFault(f"this is not well-formed XML ({cause}). {fix}", self._line) from None
         self._unused = 0 if self._done else self._unused + len(chunk)
         if self._unused > MAX_ROW_CHARS:
-            raise FileFault(f"{TOO_LONG}, or no <item> or <entry> follows.", self._product_line or self._line)
+            raise FileFault(f"{TOO_LONG}, or no <item> or <entry> follows.", self.product_line or self._line)
         done, self._done = self._done, []
         return done
 
@@ -61,7 +63,7 @@ class _Feed:
         if self._depth > 2 * MAX_DEPTH:
             raise FileFault(f"{TOO_DEEP}.", self._line)
         if not self._product and _local(tag).lower() in _PRODUCTS:
-            self._product, self._product_depth, self._product_line = TreeBuilder(), self._depth, self._line
+            self._product, self._product_depth, self.product_line = TreeBuilder(), self._depth, self._line
         if self._product:
             self._product.start(_local(tag), attributes)
 
@@ -73,7 +75,7 @@ class _Feed:
         if self._product:
             element = self._product.end(_local(tag))
             if self._depth == self._product_depth:
-                line, fields, self._product = self._product_line, _fields(element), None
+                line, fields, self._product = self.product_line, _fields(element), None
                 self._done.append(Record(line, fields) if fields else Refused(line, f"the <{tag}> has no fields"))
         self._depth -= 1
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import Any
 
+from purport.ingest.cells import currency_of
 from purport.ingest.columns import Column, Formats
 from purport.ingest.rows import MAX_COLUMNS, FileFault
 from purport.model.json import Json
@@ -45,7 +46,8 @@ class Survey:
         for column in self.columns.values():
             column.settle(options, marks, orders, notes)
         currencies = sum((column.currencies for column in prices), Counter[str]())
-        self.currency = max(currencies, key=currencies.__getitem__, default=None)
+        in_names = (currency_of(sign) for column in prices for sign in column.name if not sign.isalnum())
+        self.currency = max(currencies, key=currencies.__getitem__, default=next(filter(None, in_names), None))
         self._mixed = [column for column in prices if len(column.currencies) > 1]
         notes += [
             f"{column.name} mixes {', '.join(sorted(column.currencies))}. Each amount is searched as it stands, "

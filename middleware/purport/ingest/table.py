@@ -12,7 +12,7 @@ from purport.ingest.rows import FileFault, Record, Refused
 from purport.model.json import Json
 
 SAMPLE_ROWS = 50  # the header is looked for among this many
-_WORDS_IN_A_NAME = 5
+_WORDS_IN_A_NAME = 4
 _UNIT = re.compile(r"[(\[][^\d()\[\]]{0,12}[)\]]")
 
 
@@ -39,16 +39,20 @@ def find_header(sample: Sequence[Cells]) -> Header | None:
     found: Header | None = None
     for row in sample:
         cells = [value for value in row.values if value != ""]
-        known = sum(
-            isinstance(cell, str) and len(words(cell)) <= _WORDS_IN_A_NAME and bool(hints(cell)) for cell in cells
-        )
+        known = sum(map(_is_known, cells))
         is_wide = bool(cells) and len(cells) * 2 > widths[len(widths) // 2]
-        if sum(map(_is_number, cells)) > known // 2:
+        if known < 2 and any(map(_is_number, cells)):
             if found and found.known > 1:
                 break
         elif (is_wide or known > 1) and (not found or known > max(1, found.known)):
             found = Header(known, row.line, [str(value) for value in row.values])
     return found
+
+
+def _is_known(cell: Any) -> bool:
+    """A name such as `Regular price` or `Weight (kg)`, where `Model car` and `Size 4` are values."""
+    name = words(cell.partition("(")[0]) if isinstance(cell, str) else []
+    return 0 < len(name) <= _WORDS_IN_A_NAME and bool(hints(name[-1]) or "".join(name) in listed("keys"))
 
 
 def need_header(header: Header | None, sample: Sequence[Cells], notes: list[str]) -> Header:
@@ -63,8 +67,7 @@ def need_header(header: Header | None, sample: Sequence[Cells], notes: list[str]
 
 
 def table_records(rows: Iterable[Cells | Refused], header: Header, notes: list[str]) -> Iterator[Record | Refused]:
-    # The cluster reads a dot at either end of a name as a missing object.
-    names = [" ".join(name.split()).strip(".") for name in header.names]
+    names = _field_names(header.names)
     body = (row for row in rows if row.line > header.line and (isinstance(row, Refused) or _filled(row)))
     for place, (row, following) in enumerate(pairwise(_and_end(body))):
         if isinstance(row, Refused):
@@ -84,6 +87,14 @@ def add_field(fields: Json, name: str, value: Any) -> None:
         held.append(value)
     elif held is not value and held != value:
         fields[name] = [held, value]
+
+
+def _field_names(written: Sequence[str]) -> list[str]:
+    """As written, but for what the cluster refuses: `_id`, a dot at either end, and `price.1` beside `price`."""
+    names = [" ".join(name.split()).strip(".") for name in written]
+    taken = set(names)
+    names = [name.replace(".", " ") if name.partition(".")[0] in taken else name for name in names]
+    return [("document id" if "id" in taken else "id") if name == "_id" else name for name in names]
 
 
 def _and_end(rows: Iterable[Cells | Refused]) -> Iterator[Cells | Refused | None]:

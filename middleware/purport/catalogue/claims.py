@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from enum import IntEnum
 from functools import cached_property, lru_cache, partial
+from itertools import pairwise
 from typing import NamedTuple
 
 from purport.model.exclusion import Thing
@@ -73,7 +74,7 @@ class ClaimReader:
             pattern = self.pattern(name)
             for stems in {stems for terms in pattern.terms.values() for stems, _ in terms}:
                 self.families.setdefault(" ".join(stems), []).append(name)
-            self.friend_pairs.update(pair for stems in pattern.friends for pair in zip(stems, stems[1:], strict=False))
+            self.friend_pairs.update(pair for stems in pattern.friends for pair in pairwise(stems))
         groups = {group for name in things.english for group in things.named(name, things.languages).false_friends}
         words = {word for group in groups for word in tokenize(" ".join(group.words + group.phrases)).words}
         seconds = {second for _, second in self.friend_pairs}

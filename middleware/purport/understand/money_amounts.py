@@ -37,6 +37,7 @@ class Amounts:
         self._comparators = comparators
         self._signs = _currencies(lexicon, "signs")
         self._names = _currencies(lexicon, "signs", "names", "local")
+        self._name_links = listed_phrases(lexicon, "currencies", "name_links")
         self._cents = listed_phrases(lexicon, "currencies", "cents")
         self._cent_links = listed_phrases(lexicon, "currencies", "cent_links")
 
@@ -65,6 +66,8 @@ class Amounts:
         if sign and sign.first < reached:
             sign = None
         name = self._name_after(text, number.last)
+        if name is None and (link := self._name_links.at(text.words, number.last)):
+            name = self._names.at(text.words, link.last)
         if name and name.value.is_local and not sign and sold_in.isdisjoint(name.value.codes):
             name = None
         if marks := [mark for mark in (sign, name) if mark]:
@@ -82,7 +85,9 @@ class Amounts:
         if name is None or name.last == len(text.words) or text.tokens[last].glued:
             return name
         leads_next = text.tokens[name.last].shape is Shape.NUMBER and self._signs.at(text.words, last)
-        return None if leads_next else name
+        # `under 50 € 4 stars` has a comparator to show that the first number is the amount.
+        is_led = not text.tokens[name.last].glued and self._comparators.before(text, last - 1)
+        return None if leads_next and not is_led else name
 
     def _with_cents(self, text: Text, amount: Amount) -> Amount:
         """`12 dollars and 50 cents`, or `12€50`."""
@@ -94,6 +99,8 @@ class Amounts:
         runs_on = (
             text.tokens[part.first].glued and len(text.words[part.first]) == 2 and amount.last > amount.number.last
         )
-        if not cents and not runs_on:
+        # `25 euros con 50`, unlike `between 10 dollars and 50`.
+        is_spoken = bool(link) and part.last == len(text.words) and part.value >= 10
+        if not (cents or runs_on or (is_spoken and self._comparators.before(text, amount.first))):
             return amount
         return amount._replace(last=(cents or part).last, value=round(amount.value + part.value / 100, 2))

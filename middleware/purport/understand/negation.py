@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from purport.model.exclusion import Exclusion, Negators, Thing
+from purport.model.exclusion import Exclusion, FalseFriends, Negators, Thing
 from purport.model.lexicon import Lexicon
 from purport.model.profile import Profile
 from purport.model.reading import Meaning, Reading
@@ -15,7 +16,7 @@ from purport.understand.negation_doubts import Doubts, is_name
 from purport.understand.negators import Item, Negations, Negator, Way
 from purport.understand.phrases import listed_phrases, listed_words
 from purport.understand.recogniser import Context
-from purport.understand.things import ENGLISH, singular
+from purport.understand.things import ENGLISH, key_of, singular
 from purport.understand.tokens import fold, stem
 
 _LONGEST_THING = 3  # words
@@ -50,12 +51,18 @@ class Exclusions:
         rulings = [ruling for negator in negators if (ruling := self._ruling(text, negator, profile))]
         rulings += self._suffixed(text)
         among = sum(len(ruling.items) for ruling in rulings)
-        return [
-            Reading(
-                first, last, Exclusion(self._named(text, items, language, profile), self._negators[language], among)
-            )
-            for first, last, items, language in rulings
-        ]
+        wanted = self._wanted(text, rulings) if rulings else []
+        readings: list[Reading[Meaning]] = []
+        for first, last, items, language in rulings:
+            things = tuple(_sparing(self._thing(text, item, language, profile), wanted) for item in items)
+            readings.append(Reading(first, last, Exclusion(things, self._negators[language], among)))
+        return readings
+
+    def _wanted(self, text: Text, rulings: list[_Ruling]) -> list[tuple[str, ...]]:
+        """The runs of words that no ruling covers."""
+        ruled = {at for ruling in rulings for at in range(ruling.first, ruling.last)}
+        runs = groupby(range(len(text.words)), lambda at: at not in ruled and self._negations.is_word(text, at))
+        return [tuple(text.words[at] for at in run) for is_wanted, run in runs if is_wanted]
 
     def _ruling(self, text: Text, negator: Negator, profile: Profile) -> _Ruling | None:
         if negator.way is Way.FREE:
@@ -94,14 +101,14 @@ class Exclusions:
         for last in range(min(at + _LONGEST_THING + 1, len(text.words)), item.last if item else at, -1):
             if is_name(text, at, last, profile):
                 return Item(at, last, None)
+        if item is None and negator.way not in (Way.NO, Way.NON) and _is_numbered_word(text, at):
+            item = Item(at, at + 2, None)
         if item is None:
             return None
         is_quoted = text.words[at - 1] == '"'
-        # Where the negator comes first, the words after the thing say what is wanted.
-        is_short = negator.first == 0 or negator.way in (Way.NON, Way.MINUS)
         while item.last - item.first < _LONGEST_THING + 2 and (last := self._next_word(text, item, is_quoted)):
             is_joined = last - item.last == 2 or text.tokens[item.last].glued
-            if not (is_quoted or is_joined or self._goes_on(text, item, is_short, profile)):
+            if not (is_quoted or is_joined or self._goes_on(text, item, negator, profile)):
                 break
             item = Item(item.first, last, None)
         return item
@@ -117,11 +124,12 @@ class Exclusions:
         is_free = text.words[at + 1 : at + 3][:1] == ("free",) or text.words[at + 1 : at + 3] == ("-", "free")
         return at + 1 if self._negations.is_word(text, at) and not is_free else None
 
-    def _goes_on(self, text: Text, item: Item, is_short: bool, profile: Profile) -> bool:
+    def _goes_on(self, text: Text, item: Item, negator: Negator, profile: Profile) -> bool:
         last, word = text.words[item.last - 1], text.words[item.last]
         if singular(last) != last or word in self._trailers or item.last - item.first >= _LONGEST_THING:
             return False
-        if is_short:
+        if negator.first == 0 or negator.way in (Way.NON, Way.MINUS):
+            # The words after the thing say what is wanted.
             return word in self._heads and item.last + 1 < len(text.words)
         following = self._things.at(text, item.last, ENGLISH)
         if word in self._heads or (following and self._things.is_part(following.value)):
@@ -129,8 +137,10 @@ class Exclusions:
         if item.name and not self._things.is_part(item.name):
             # A longer name would let the known thing in: `without nuts chocolate` must keep out almonds.
             return False
-        vocabulary = profile.vocabulary
-        return bool(titles_with(text, item.last, profile)) or text.tokens[item.last].stem not in vocabulary.title_stems
+        if titles_with(text, item.last, profile):
+            return True
+        # A word that no title has cannot be what is wanted. After `not`, one often is: `n95 not kn95 masks`.
+        return negator.way is not Way.NOT and text.tokens[item.last].stem not in profile.vocabulary.title_stems
 
     def _suffixed(self, text: Text) -> Iterator[_Ruling]:
         """`sugarfree`, `meatless`, `zuckerfrei`. A word such as `cordless` finds its products as it stands."""
@@ -145,9 +155,6 @@ class Exclusions:
                 if name and self._doubts.is_suffixed_exclusion(name, suffix, language):
                     yield _Ruling(first, at + 1, [Item(first, at + 1, name)], language)
 
-    def _named(self, text: Text, items: list[Item], language: str, profile: Profile) -> tuple[Thing, ...]:
-        return tuple(self._thing(text, item, language, profile) for item in items)
-
     def _thing(self, text: Text, item: Item, language: str, profile: Profile) -> Thing:
         typed = text.typed(item.first, item.last).lower()
         if item.name:
@@ -155,11 +162,34 @@ class Exclusions:
             is_as_typed = language == ENGLISH and not typed.endswith(self._endings)
             kinds = thing.kinds + self._things.shades(item.name)
             return replace(thing, label=typed if is_as_typed else item.name, kinds=kinds)
-        noun = singular(typed)
+        noun, words = singular(typed), profile.vocabulary.words
+        if words and typed not in words and noun not in words and (meant := self._things.misspelt(noun)):
+            thing = self._things.named(meant, (language,))
+            return replace(thing, names=(*thing.names, typed))
         thing = self._things.named(noun, (language,))
         derived = (noun.removesuffix("e") + "ed", noun + noun[-1] + "ed")
-        forms = [form for form in derived if form in profile.vocabulary.words]
+        forms = [form for form in derived if form in words]
         return replace(thing, label=typed, names=tuple(dict.fromkeys((noun, typed, *forms))))
+
+
+def _is_numbered_word(text: Text, at: int) -> bool:
+    """`4wd`, `5g`."""
+    pair = text.tokens[at : at + 2]
+    return [token.shape for token in pair] == [Shape.NUMBER, Shape.WORD] and pair[1].glued
+
+
+def _sparing(thing: Thing, wanted: list[tuple[str, ...]]) -> Thing:
+    """The thing, less what the rest of the query asks for: the hose of `hose reel`, the syrup of `maple syrup`."""
+    keys = [f" {' '.join(map(stem, words))} " for words in wanted]
+    kinds = tuple(kind for kind in thing.kinds if any(f" {key_of(kind)} " in key for key in keys))
+    names = {key_of(name) for name in thing.names}
+    pairs = tuple(" ".join(pair) for words in wanted for pair in pairwise(words) if names & set(map(stem, pair)))
+    return replace(
+        thing,
+        kinds=tuple(kind for kind in thing.kinds if kind not in kinds),
+        usually=thing.usually + kinds,
+        false_friends=thing.false_friends + ((FalseFriends(thing.names, phrases=pairs),) if pairs else ()),
+    )
 
 
 def _minus_signs(text: Text) -> Iterator[Negator]:

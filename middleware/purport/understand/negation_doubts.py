@@ -28,6 +28,7 @@ class Doubts:
         self._subjects = listed_words(lexicon, "negation", "subjects")
         self._works = listed_words(lexicon, "negation", "works")
         self._speech = listed_words(lexicon, "negation", "speech")
+        self._wishes = listed_words(lexicon, "negation", "wishes")
         self._notices = listed_words(lexicon, "negation", "notices")
         self._less = listed_words(lexicon, "negation", "less")
 
@@ -37,12 +38,12 @@ class Doubts:
         item = items[0]
         if span_key(text, negator.last - 1, item.first + 1) in self._features:
             return False
-        if text.words[max(negator.first - 2, 0) : negator.first] == ("with", "or"):
-            return False
+        if text.words[: negator.first][-1:] == ("or",) and not self._follows_negator(text, negator):
+            return False  # `with or without`, `low or no sugar`
         following = text.words[items[-1].last : items[-1].last + 2]
         if (following and following[0] in self._notices) or following[:1] == ("free",) or following == ("-", "free"):
             return False
-        if negator.way is Way.NOT and ((negator.first == 0 and not item.name) or self._is_speech(text, negator)):
+        if text.words[negator.last - 1] == "not" and self._is_speech(text, negator, item):
             return False
         if item.name or (is_name(text, item.first, item.last, profile) and negator.way not in (Way.NO, Way.NON)):
             return negator.way is not Way.NOT or not is_title(text, negator.first, item.last, profile)
@@ -67,14 +68,24 @@ class Doubts:
         stands_out = item.first == 0 or free.last == len(text.words) or item.last < free.first
         return bool(_contents(text, item, profile)) or (stands_out and singular(word) == word and len(word) > 2)
 
-    def _is_speech(self, text: Text, negator: Negator) -> bool:
-        """`do not disturb`, `i'm not retired`."""
-        return negator.first > 0 and text.words[negator.first - 1] in self._speech
+    def _follows_negator(self, text: Text, negator: Negator) -> bool:
+        return any(other.last < negator.first for other in self._negations.negators(text))
+
+    def _is_speech(self, text: Text, negator: Negator, item: Item) -> bool:
+        """`do not disturb`, `not guilty`, `see the able not the label`."""
+        before = text.words[: negator.first]
+        if negator.way is Way.NOT and before and (before[-1] in self._speech or before[-2:-1] == ("'",)):
+            return True
+        if not self._wishes.isdisjoint(before):
+            return False
+        if text.words[negator.last] in _ARTICLES:
+            return True
+        return negator.way is Way.NOT and not item.name and not (before and self._speech.isdisjoint(before))
 
     def _is_saying(self, text: Text, negator: Negator, item: Item, profile: Profile) -> bool:
         """`musicians without borders`, `a year without autumn`, `hem pants without sewing`."""
         token, before = text.tokens[item.first], text.words[: negator.first]
-        if singular(text.words[item.last - 1]) in self._abstractions or (before and before[-1] in self._subjects):
+        if singular(token.text) in self._abstractions or (before and before[-1] in self._subjects):
             return not _contents(text, item, profile)
         if token.text.endswith("ing") and token.stem != token.text and not self._names_part(text, item):
             return True

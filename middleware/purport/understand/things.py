@@ -3,6 +3,9 @@
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import extractOne
+
 from purport.model.exclusion import FalseFriends, Thing
 from purport.model.json import Json
 from purport.model.lexicon import Lexicon
@@ -12,6 +15,7 @@ from purport.understand.tokens import stem, tokenize
 
 ENGLISH = "en"
 _LONGEST_NAME = 5  # tokens
+_SHORTEST_CORRECTED = 5
 _LISTS = ("kinds", "imitated", "usually")
 
 
@@ -66,6 +70,7 @@ class Things:
         known |= {key_of(name): own for own, entry in self._entries.items() for name in entry.get("names", ())}
         known |= {key_of(name): name for name in (*english["substances"], *self._parts, *self._shades, *self._entries)}
         self.english = frozenset(known.values())
+        self._spellings = sorted(self.english)
         self._known = {
             language: known | {key_of(name): own for own, names in translations.items() for name in names}
             for language, translations in self._translations.items()
@@ -76,6 +81,13 @@ class Things:
     def lookup(self, key: str, language: str) -> str | None:
         """The English name of the thing that has these stems."""
         return self._known[language].get(key)
+
+    def misspelt(self, word: str) -> str | None:
+        """The known thing that is one slip of the finger away."""
+        if len(word) < _SHORTEST_CORRECTED:
+            return None
+        near = extractOne(word, self._spellings, scorer=OSA.distance, score_cutoff=1)
+        return near[0] if near else None
 
     def shades(self, name: str) -> tuple[str, ...]:
         """The other names of a basic colour, which rule out only with the colour itself: a peach is no citrus."""

@@ -1,7 +1,8 @@
 """The one entry point: a site's request in, a better one out."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache, lru_cache
 from typing import Any, NamedTuple, TypeVar
 
@@ -10,7 +11,7 @@ from purport.model.outcome import Outcome, Probe
 from purport.model.profile import Profile
 from purport.model.rules import Rules
 from purport.model.settings import Settings
-from purport.plan.interpretation import interpretation
+from purport.plan.interpretation import corrections, interpretation
 from purport.plan.plan import Plan
 from purport.plan.planner import Planner
 from purport.plan.relax import Sighting, settle
@@ -34,7 +35,19 @@ log = logging.getLogger(__name__)
 LONGEST_TEXT = 1000
 FEATURES = (
     *RECOGNISERS,
-    *("synonyms", "spelling", "joins", "relatives", "shades", "pairs", "head", "stock", "vectors", "relaxing"),
+    *(
+        "synonyms",
+        "spelling",
+        "joins",
+        "relatives",
+        "shades",
+        "pairs",
+        "as-written",
+        "head",
+        "stock",
+        "vectors",
+        "relaxing",
+    ),
 )
 Request = TypeVar("Request")
 Encode = Callable[[str], Any]  # a query to a NumPy vector of unit length
@@ -80,14 +93,18 @@ class Rewriter:
         rewritten: Request = like(request, outcome.body or body)
         return rewritten
 
-    def decide(self, body: Json, probe: Probe | None = None, text: str | None = None) -> Outcome:
-        """`text` is what the shopper typed, where the site says so. It never raises."""
-        return self.decide_all([body], probe, text)[0]
+    def decide(
+        self, body: Json, probe: Probe | None = None, text: str | None = None, interpret: bool = False
+    ) -> Outcome:
+        """Never raises. `text` is what the shopper typed, where the site says so; `interpret` asks for corrections too."""
+        return self.decide_all([body], probe, text, interpret)[0]
 
-    def decide_all(self, bodies: Sequence[Json], probe: Probe | None = None, text: str | None = None) -> list[Outcome]:
+    def decide_all(
+        self, bodies: Sequence[Json], probe: Probe | None = None, text: str | None = None, interpret: bool = False
+    ) -> list[Outcome]:
         """Requests with the same text get the same plan, so that hits and facets agree."""
         plans: dict[str, Plan] = {}
-        return [self._decide(body, probe, text, plans) for body in bodies]
+        return [self._decide(body, probe, text, interpret, plans) for body in bodies]
 
     def explain(self, text: str) -> Json:
         """The readings of a text, and the query for a plain search of the catalogue's text fields."""
@@ -97,9 +114,11 @@ class Rewriter:
         if isinstance(found := find_text(body, profile, text), Found):
             body = splice(body, found, self._rendering(plan, Target(profile, found.scope)).edit())
         rules = [firing.describe(text) for firing in plan.fired.rules]
-        return interpretation(plan) | {"rules": rules, **body}
+        return interpretation(plan, corrections(plan).values()) | {"rules": rules, **body}
 
-    def _decide(self, body: Json, probe: Probe | None, text: str | None, plans: dict[str, Plan]) -> Outcome:
+    def _decide(
+        self, body: Json, probe: Probe | None, text: str | None, interpret: bool, plans: dict[str, Plan]
+    ) -> Outcome:
         fallback = None
         try:
             found = find_text(body, self.profile, text)
@@ -108,17 +127,21 @@ class Rewriter:
             if len(found.text) > LONGEST_TEXT:
                 return Outcome(cause="text too long")
             target = Target(self.profile, found.scope)
-            plan = plans.get(found.text) or self._plan(found.text)
-            rendering = self._rendering(plan, target)
+            rendering = self._rendering(plans.get(found.text) or self._plan(found.text), target)
             limits = rendering.limits_only()
             fallback = splice(body, found, limits) if limits.filters or limits.exclusions else None
-            if found.scope.as_you_type and not plan.binding and not plan.fired.rules:
+            if found.scope.as_you_type and not rendering.plan.binding and not rendering.plan.fired.rules:
                 return Outcome(cause="as you type")
-            if probe and found.text not in plans:
-                plan = self._settled(plan, Prober(body, found, target, probe))
-                rendering = rendering if plan is rendering.plan else self._rendering(plan, target)
-            plans[found.text] = plan
-            return Outcome(splice(body, found, rendering.edit()), None, fallback, found.text, interpretation(plan))
+            confirmed: Container[str] = ()
+            if probe:
+                prober = Prober(body, found, target, probe)
+                with _first_plan_stands():
+                    rendering = rendering if found.text in plans else self._settled(rendering, prober)
+                    if interpret and (meant := list(corrections(rendering.plan).values())):
+                        confirmed = prober.visible(rendering.edit(), meant)
+            plan = plans[found.text] = rendering.plan
+            rewritten = splice(body, found, rendering.edit())
+            return Outcome(rewritten, None, fallback, found.text, interpretation(plan, confirmed))
         except Exception:
             log.exception("Rewriting failed")
             return Outcome(fallback, "error")
@@ -130,12 +153,23 @@ class Rewriter:
         )
 
     def _rendering(self, plan: Plan, target: Target) -> Rendering:
-        return Rendering(plan, target, self._planner.terms.speller.inflections, self._embed, self.settings.off)
+        return Rendering(plan, target, self._planner.terms.speller, self._embed, self.settings.off)
 
-    def _settled(self, plan: Plan, prober: Prober) -> Plan:
+    def _settled(self, first: Rendering, prober: Prober) -> Rendering:
+        def rendering(plan: Plan) -> Rendering:
+            return first if plan is first.plan else self._rendering(plan, prober.target)
+
         def look(plan: Plan, up_to: int) -> list[Sighting]:
-            return prober.look(self._rendering(plan, prober.target).edit(), up_to)
+            return prober.look(rendering(plan).edit(), up_to)
 
         if "relaxing" in self.settings.off:
-            return plan
-        return settle(plan, prober.target.scope, self.profile, self._embed is not None, look)
+            return first
+        return rendering(settle(first.plan, prober.target.scope, self.profile, self._embed is not None, look))
+
+
+@contextmanager
+def _first_plan_stands() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        log.warning("A probe failed, so the first plan stands: %s", type(error).__name__)

@@ -15,7 +15,8 @@ from purport.understand.tokens import stem
 
 # A table that passes this size forgets its rarest half, so that memory does not grow with the catalogue.
 MOST_ENTRIES = 400_000
-MOST_RIVALS = 12
+MOST_RIVALS = 20
+THING_SHARE = 0.3  # a rival says what the product is in at least this share of its titles
 _NAMED = (Role.BRAND, Role.AUTHOR, Role.CATEGORY, Role.COLOUR)
 _LIST_MARKS = frozenset(",;/|>")
 
@@ -87,7 +88,8 @@ class WordAspect:
         rivals: dict[str, list[tuple[int, str]]] = defaultdict(list)
         for pair, count in self._with_head.items():
             word, head = pair.split()
-            if word in self._heads and head in spelled and count > 3 * self._with_head[f"{head} {word}"]:
+            is_a_thing = head in spelled and self._heads[head] >= THING_SHARE * self._stems[head]
+            if word in self._heads and is_a_thing and count > 3 * self._with_head[f"{head} {word}"]:
                 rivals[word].append((count, spelled[head]))
         return {word: " ".join(head for _, head in nlargest(MOST_RIVALS, heads)) for word, heads in rivals.items()}
 

@@ -61,7 +61,10 @@ class Plan:
         """What is wanted, in the shopper's own spelling unless `corrected`, leaving out some terms."""
         text = self.text
         left_out = {at for term in but for at in range(term.first, term.last)}
-        meant = {term.first: term.meant for term in self.terms if corrected and term.meant != term.typed}
+        meant: dict[int, str] = {}
+        for term in self.terms if corrected else ():
+            if term.last - term.first == 1 and term.meant != text.words[term.first]:
+                meant[term.first] = f"{meant.get(term.first, '')} {term.meant}".lstrip()
         # After a replacement, the raw text no longer spells the tokens.
         is_replaced = any(firing.rule.kind is Kind.REPLACE for firing in self.fired.rules)
         pieces: list[str] = []

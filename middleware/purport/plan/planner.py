@@ -40,12 +40,8 @@ class Planner:
         if len(terms) > MOST_TERMS:
             least = sorted(terms, key=lambda term: -term.weight)[:MOST_TERMS]
             terms = [term for term in terms if term in least][:MOST_TERMS]
-        head = _head(terms)
-        terms = [
-            term._replace(weight=term.weight + weights.HEAD_WORD * (term is head) + weights.FIRST_WORD * (at == 0))
-            for at, term in enumerate(terms)
-        ]
-        head = _head(terms)
+        if head := _head(terms):
+            terms[terms.index(head)] = head = head._replace(weight=head.weight + weights.HEAD_WORD)
         return Plan(
             fired=fired._replace(
                 actions=[action for action in fired.actions if not _is_ruled_out(action, text, readings)]

@@ -123,7 +123,8 @@ class TermMaker:
             ]
         if not word.isalpha():
             return [term._replace(others=tuple(others))]
-        is_understood = term.meaning or any(self._count(other.words) for other in others)
+        known = [other.words for other in others if self.speller.count(other.words)]
+        is_understood = term.meaning or known
         corrections = [] if is_understood or "spelling" in self._off else speller.correct(word, before, after)
         if corrections and " " in corrections[0]:
             joined = (Wording(word, 1, Origin.FORM),)
@@ -134,25 +135,20 @@ class TermMaker:
             others += [Wording(words, 1, Origin.FORM) for words in speller.splits(word) if len(word) > 4]
         if "relatives" not in self._off and not term.meaning:
             others += [Wording(words, weights.RELATIVE, Origin.RELATED) for words in speller.relatives(word)]
-        return [term._replace(meant=corrections[0] if corrections else word, others=tuple(others))]
-
-    def _count(self, words: str) -> int:
-        parts = words.split()
-        if len(parts) == 1:
-            return self.speller.count(words)
-        return self._vocabulary.title_pairs.get(f"{stem(parts[0])} {stem(parts[1])}", 0)
+        stand_ins = corrections or ([] if speller.count(word) else known)
+        return [term._replace(meant=stand_ins[0] if stand_ins else word, others=tuple(others))]
 
     def _weighed(self, term: Term) -> Term:
         vocabulary, root = self._vocabulary, stem(term.meant)
         best = {other.words: other for other in sorted(term.others, key=lambda other: other.share)}
         others = sorted(best.values(), key=lambda other: -other.share)[:MOST_WORDINGS]
-        alike = [self._count(other.words) for other in others if other.origin is not Origin.RELATED]
+        alike = [self.speller.count(other.words) for other in others if other.origin is not Origin.RELATED]
         in_titles = vocabulary.title_stems.get(root, 0)
-        rarity = vocabulary.rarity(in_titles or max(self._count(term.meant), *alike, 0))
+        rarity = vocabulary.rarity(in_titles or max(self.speller.count(term.meant), *alike, 0))
         if term.meant[0].isdigit():
             weight = weights.NUMBER + weights.NUMBER_RARITY * rarity
         else:
-            weight = weights.WORD + weights.RARITY * rarity + weights.RARITY_SQUARED * rarity**2
+            weight = weights.WORD + weights.WORD_RARITY * rarity
             weight += weights.OPENER * vocabulary.share(vocabulary.openers, root)
-            weight += weights.SHORT_WORD * (len(root) < 3) + weights.ASIDE * term.is_aside
-        return term._replace(weight=weight, products=self._count(term.typed) + sum(alike), others=tuple(others))
+            weight += weights.COLOUR_WORD * isinstance(term.meaning, Colour)
+        return term._replace(weight=weight, products=self.speller.count(term.typed) + sum(alike), others=tuple(others))

@@ -23,8 +23,9 @@ from purport.render.signals import Signals
 from purport.render.size import size_filter
 from purport.render.stock import in_stock
 from purport.render.target import Target
-from purport.render.terms import Inflections, TermClauses
+from purport.render.terms import TermClauses
 from purport.render.vectors import nearest
+from purport.understand.spelling import Speller
 
 # Nonsense is this near to some product or other; `docs/ranking.md` has the measurement.
 LEAST_COSINE = 0.4
@@ -39,7 +40,7 @@ class Rendering:
         self,
         plan: Plan,
         target: Target,
-        inflections: Inflections,
+        speller: Speller,
         embed: Embed | None,
         off: frozenset[str],
     ) -> None:
@@ -49,7 +50,7 @@ class Rendering:
         self._embed = embed
         self._off = off
         self._places = Places(target)
-        self._terms = TermClauses(target, self._places, inflections, len(plan.terms))
+        self._terms = TermClauses(target, self._places, speller, len(plan.terms))
         self._signals = Signals(plan, target, self._places, self._terms)
         self._site_scale = self._places.largest_boost * target.scope.unit_boost
         self._binding = [reading.meaning for reading in plan.binding]
@@ -123,13 +124,14 @@ class Rendering:
     def _by_terms(self, reword: Reword, codes: list[Term]) -> Json:
         plan = self.plan
         # The site's own clause keeps what only it can find, such as parts of words. It may be fuzzy, so it gets no code.
-        words = plan.words(*codes, *plan.optional)
-        site = [times(weights.SITE_SCORE / self._site_scale, reword(words))] if words else []
+        wordings = dict.fromkeys(plan.words(*codes, *plan.optional, corrected=corrected) for corrected in (False, True))
+        by_the_site = [reword(words) for words in wordings if words]
+        site = [times(weights.SITE_SCORE / self._site_scale, best_of(by_the_site))] if by_the_site else []
         if not self._target.scope.all_words:
             return any_of([*self._clauses.values(), *site])
         required = [clause for term, clause in self._clauses.items() if term not in plan.optional]
-        by_the_site = [*site, *(self._clauses[term] for term in codes if term not in plan.optional)]
-        matches = any_of([all_of(required), all_of(by_the_site)] if site else [all_of(required)])
+        instead = [*site, *(self._clauses[term] for term in codes if term not in plan.optional)]
+        matches = any_of([all_of(required), all_of(instead)] if site else [all_of(required)])
         return {"bool": {"filter": matches, "should": [*self._clauses.values(), *site]}}
 
     def _by_the_site(self, reword: Reword) -> Json:

@@ -59,7 +59,7 @@ class Places:
         for searched in sorted(self._target.scope.fields, key=lambda searched: -searched.boost):
             field = schema[searched.name]
             if field.splits_words and not field.matches_parts:
-                share = (boosts.setdefault(field.source, searched.boost) / self.largest_boost) ** 0.5
+                share = (boosts.setdefault(field.source, searched.boost) / self.largest_boost) ** weights.BOOST_POWER
                 # A site's own analyzer stays in use, since it may hold synonyms.
                 is_ours = (field.analyzer or "").startswith(OWN_SUBFIELD) and not searched.analyzer
                 own = schema.get(f"{field.source}.{OWN_SUBFIELD}", field) if is_ours else field

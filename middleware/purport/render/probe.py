@@ -1,5 +1,6 @@
 """Small requests that show what a plan would find, within the site's own restrictions."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from purport.catalogue.product import values_at
@@ -9,6 +10,7 @@ from purport.model.roles import Role
 from purport.model.scope import Edit
 from purport.plan.relax import Sighting
 from purport.render.clauses import worth
+from purport.render.places import Places, anywhere
 from purport.render.stock import in_stock
 from purport.render.target import Target
 from purport.request.find import Found
@@ -24,20 +26,31 @@ class Prober:
 
     def look(self, edit: Edit, up_to: int) -> list[Sighting]:
         """It leaves out `post_filter`, so that ticking a facet never changes the plan."""
-        query = splice(self.body, self.found, replace(edit, scoring=edit.matching, highlight=None, sort=()))["query"]
         available = in_stock(self.target)
         titles = self.target.profile.roles.of(Role.TITLE)[:1] if available else ()
-        request = {
-            "query": {"bool": {"filter": query, "should": [worth(1, available)] if available else []}},
-            "size": up_to,
-            "_source": list(titles) or False,
-            "track_total_hits": False,
-            **{key: self.body[key] for key in ("runtime_mappings", "derived") if key in self.body},
-        }
+        query = {"bool": {"filter": self._hits(edit), "should": [worth(1, available)] if available else []}}
         return [
             Sighting(
-                " ".join(str(one) for title in titles for one in values_at(hit.get("_source"), title)),
-                bool(hit["_score"]),
+                " ".join(map(str, values_at(hit.get("_source"), titles[0]))) if titles else "", bool(hit["_score"])
             )
-            for hit in self.send(request)["hits"]["hits"]
+            for hit in self._send({"query": query, "size": up_to, "_source": list(titles) or False})["hits"]["hits"]
         ]
+
+    def visible(self, edit: Edit, wordings: Sequence[str]) -> set[str]:
+        """The wordings that some hit has, of those that this caller is shown."""
+        places = Places(self.target).all
+        shown = [self._hits(edit), *filter(None, [self.body.get("post_filter")])]
+        having = {"having": {"filters": {"filters": [anywhere(places, [words]) for words in wordings]}}}
+        reply = self._send({"query": {"bool": {"filter": shown}}, "size": 0, "aggs": having})
+        buckets = reply["aggregations"]["having"]["buckets"]
+        return {words for words, bucket in zip(wordings, buckets, strict=True) if bucket["doc_count"]}
+
+    def _hits(self, edit: Edit) -> Json:
+        query: Json = splice(self.body, self.found, replace(edit, scoring=edit.matching, highlight=None, sort=()))[
+            "query"
+        ]
+        return query
+
+    def _send(self, request: Json) -> Json:
+        fields = {key: self.body[key] for key in ("runtime_mappings", "derived") if key in self.body}
+        return self.send({**request, **fields, "track_total_hits": False})

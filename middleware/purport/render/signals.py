@@ -1,7 +1,7 @@
 """Clauses that order the hits and admit none: word order, the thing asked for, names, colours and stock."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 from purport.model.code import Code
 from purport.model.exclusion import Exclusion
@@ -20,6 +20,8 @@ from purport.render.terms import TermClauses
 from purport.understand.tokens import stem
 
 WINDOW_SLOP = 4  # lets two words stand three apart, or two apart in the other order
+MOST_JOINED = 3
+AS_WRITTEN_TOO = "purport_english_as_written_too"  # the analyzer of a loaded index's text
 SHORT_QUERY = 3  # up to so many words, every two depend on each other
 
 
@@ -33,6 +35,7 @@ class Signals:
     def clauses(self, off: frozenset[str]) -> list[Json]:
         signals = {
             "pairs": self._dependence,
+            "as-written": self._as_written,
             "head": self._is_the_thing,
             "names": lambda: self._in_own_field(Name, weights.NAME),
             "colours": lambda: self._in_own_field(Colour, weights.COLOUR_FIELD),
@@ -46,13 +49,36 @@ class Signals:
         words = [term for term in self._plan.terms if not isinstance(term.meaning, Size | Code)]
         if title is None or not title.field.has_positions or len(words) < 2:
             return
-        phrases = [(weights.PAIR, self._as_typed(*pair), 0) for pair in pairwise(words)]
-        windows = list(pairwise(words)) + ([(words[0], words[2])] if len(words) == SHORT_QUERY else [])
-        phrases += [(weights.WINDOW, f"{left.meant} {right.meant}", WINDOW_SLOP) for left, right in windows]
-        if len(words) > 2:
-            phrases.append((weights.WHOLE_PHRASE, self._plan.plain_words(), 0))
-        for points, phrase, slop in phrases:
-            yield worth(points * title.share, within(title.field, title.phrase(phrase, slop)))
+        for left, right in pairwise(words):
+            # `backpack` has both words of `back pack` side by side.
+            as_one = [other.words for other in left.others if other in right.others]
+            yield self._in_title(weights.PAIR, title.any([self._as_typed(left, right), *as_one[:MOST_JOINED]]))
+        for left, right in combinations(words, 2) if len(words) <= SHORT_QUERY else pairwise(words):
+            yield self._in_title(weights.WINDOW, title.phrase(f"{left.meant} {right.meant}", WINDOW_SLOP))
+
+    def _in_title(self, points: float, clause: Json) -> Json:
+        title = self._places.title
+        assert title is not None
+        return worth(points * title.share, within(title.field, clause))
+
+    def _as_written(self) -> Iterator[Json]:
+        """Stemming makes `lighting` of `light` and `organic` of `organizer`; the word itself counts for more."""
+        title, schema = self._places.title, self._target.profile.schema
+        words = [term.meant for term in self._plan.terms if term.meant.isalpha()]
+        if title is None or not title.field.stems:
+            return
+        main = schema.get(title.field.source)
+        if main and main.analyzer == AS_WRITTEN_TOO:
+            yield from (self._in_title(weights.AS_WRITTEN, {"term": {main.name: word}}) for word in words)
+            return
+        fields = self._target.indexed(title.field.source)
+        if plain := next((one for one in fields if one.splits_words and not (one.stems or one.makes_grams)), None):
+            yield from (self._in_title(weights.AS_WRITTEN, {"match": {plain.name: word}}) for word in words)
+        elif whole := next((one for one in fields if one.type == "keyword"), None):
+            # This reads every title, so it is kept for the few words that a stemmer confuses with others.
+            for word in filter(self._terms.speller.is_confused, words):
+                pattern = {"value": f"*{stem(word)}*", "case_insensitive": True}
+                yield self._in_title(weights.CONFUSED, {"wildcard": {whole.name: pattern}})
 
     def _as_typed(self, left: Term, right: Term) -> str:
         """With the little words between, so that `case for iphone` is not `iphone case`."""

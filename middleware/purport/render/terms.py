@@ -1,6 +1,6 @@
 """A clause for each term: it scores the term's weight once, however often and wherever the product says it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from purport.model.code import Code
 from purport.model.json import Json
@@ -14,17 +14,17 @@ from purport.render.code import code_clause
 from purport.render.places import Place, Places, anywhere, scored
 from purport.render.size import size_clause
 from purport.render.target import Target, within
+from purport.understand.spelling import Speller
 
-Inflections = Callable[[str], list[str]]
 # Phrases cost a clause in every field, and the cluster refuses a query of more than about a thousand.
 MOST_PHRASES = 200
 
 
 class TermClauses:
-    def __init__(self, target: Target, places: Places, inflections: Inflections, terms: int) -> None:
+    def __init__(self, target: Target, places: Places, speller: Speller, terms: int) -> None:
         self._target = target
         self._places = places
-        self._inflections = inflections
+        self.speller = speller
         self._phrases = MOST_PHRASES // max(1, terms * len(places.all))
 
     def scoring(self, term: Term) -> Json:
@@ -72,7 +72,7 @@ class TermClauses:
     def _shares(self, term: Term, place: Place) -> Iterator[tuple[str, float]]:
         yield term.typed, 1
         if not place.field.stems:
-            yield from ((words, 0.9) for words in self._inflections(term.meant))
+            yield from ((words, 0.9) for words in self.speller.inflections(term.meant))
         phrases = 0
         for other in term.others:
             phrases += " " in other.words

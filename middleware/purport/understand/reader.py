@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from importlib.metadata import entry_points
 
+from purport.model.code import Code
 from purport.model.lexicon import Lexicon
 from purport.model.reading import Evidence, Meaning, Reading
 from purport.model.text import Text
@@ -29,12 +30,17 @@ RECOGNISERS: dict[str, Callable[[Lexicon], Recogniser]] = {
 }
 
 
-def _precedence(reading: Reading[Meaning]) -> tuple[bool, int, int]:
-    return reading.evidence is Evidence.HINT, reading.first - reading.last, -reading.evidence
+def _precedence(reading: Reading[Meaning]) -> tuple[int, int, int]:
+    is_a_guessed_code = reading.evidence is Evidence.GUESS and isinstance(reading.meaning, Code)
+    return (
+        (2 if reading.evidence is Evidence.HINT else is_a_guessed_code),
+        reading.first - reading.last,
+        -reading.evidence,
+    )
 
 
 def resolve(candidates: Iterable[Reading[Meaning]]) -> tuple[Reading[Meaning], ...]:
-    """Keep readings that do not overlap: the longest first, then the one with the better evidence."""
+    """Keep readings that do not overlap: the longest first, then the better evidence; guessed codes and hints last."""
     kept: list[Reading[Meaning]] = []
     taken: set[int] = set()
     for reading in sorted(candidates, key=_precedence):

@@ -48,6 +48,9 @@ NOT_CODES = [
     "n9ickel",
     "5lb 8oz",
     "1990s",
+    "bag $50 or less",
+    "bag <$50",
+    "$12345",
 ]
 
 

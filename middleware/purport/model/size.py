@@ -80,5 +80,10 @@ class SizeSpellings:
     def products(self, term: str) -> int:
         return int(self.terms.get(term, "0").partition("\t")[0])
 
+    def families(self, dimension: str) -> dict[str, float]:
+        """Those that the catalogue uses, each with its unit in the dimension's."""
+        units = (written.unit for written in self.units)
+        return {unit.family: unit.base / unit.factor for unit in units if unit.dimension == dimension}
+
     def spellings(self, term: str) -> list[str]:
         return self.terms.get(term, "").split("\t")[1:]

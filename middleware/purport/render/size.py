@@ -53,13 +53,14 @@ def _spellings(terms: Sequence[str], known: SizeSpellings, most: int) -> list[st
     return list(dict.fromkeys(one for _, one in sorted(ranked, key=lambda pair: pair[0])))[:most]
 
 
-def _as_typed(size: Size, known: SizeSpellings) -> list[str]:
-    """For products that the profile has not seen: the shopper's words, and the catalogue's way to write each part."""
-    parts = [
-        next((one for one in known.spellings(own_term([part])) if part.unit and part.unit.label in one), str(part))
-        for part in (part._replace(axis=None) for part in size.parts)
-    ]
-    return [size.typed] if not size.parts[0].unit and len(parts) == 1 else list({size.typed: 0, " x ".join(parts): 0})
+def _composed(size: Size, known: SizeSpellings) -> str:
+    """How the catalogue would write a size that the profile has not seen."""
+    written = []
+    for part in size.parts:
+        unit = part.unit.label if part.unit else ""
+        spellings = (one for one in known.spellings(own_term([part])) if unit in one)
+        written.append(next(spellings, str(part._replace(axis=None))))
+    return " x ".join(written)
 
 
 def _by_spelling(levels: list[Match], title: Field, known: SizeSpellings) -> Iterator[Json]:
@@ -80,14 +81,13 @@ def size_clause(size: Size, target: Target) -> Json | None:
         return None
     levels = matches(size.parts, known)
     best = _spellings([term for credit, terms in levels if credit > _AS_TYPED for term in terms], known, _MOST_PHRASES)
+    # These find products that are newer than the profile, or that have no facts.
+    typed = list(dict.fromkeys([size.typed, best[0] if size.products and best else _composed(size, known)]))
     if target.profile.managed:
         clauses = [worth(credit, {"terms": {SIZES: terms}}) for credit, terms in levels]
     else:
         clauses = list(_by_spelling(levels, titles[0], known))
-    typed = _as_typed(size, known)
-    if not target.profile.managed:
-        seen = [skeleton(spelling) for spelling in best]
-        typed = [one for one in typed if skeleton(one) not in seen]
+        typed = [one for one in typed if skeleton(one) not in map(skeleton, best)]
     if typed:
         clauses.append(worth(_AS_TYPED, _spelled(titles[0], typed, known)))
     elsewhere = list(dict.fromkeys([*best[: _MOST_LESSER_PHRASES - 1], size.typed]))
@@ -98,31 +98,36 @@ def size_clause(size: Size, target: Target) -> Json | None:
 
 
 def _spellings_within(bound: Bound, known: SizeSpellings) -> list[str]:
-    families = {
-        one.unit.family: one.unit.base / one.unit.factor for one in known.units if one.unit.dimension == bound.dimension
-    }
+    axis = f"{bound.axis}=" if bound.axis in known.axes else ""
     terms = [
-        f"{bound.axis}={lone_term(value, family)}" if bound.axis in known.axes else lone_term(value, family)
-        for family, base in families.items()
+        axis + lone_term(value, family)
+        for family, base in known.families(bound.dimension).items()
         for value in known.values.get(family, ())
         if bound.low <= value * base <= bound.high
     ]
     return _spellings(sorted(terms, key=known.products, reverse=True), known, _MOST_BOUND_PHRASES)
 
 
-def size_filter(size: Size, target: Target) -> Json | None:
-    """None where no product is known to have such a quantity."""
-    bound, known = size.bound, target.profile.sizes
-    if bound is None or all(written.unit.dimension != bound.dimension for written in known.units):
-        return None
-    if not target.profile.managed and any(field.doc_values for field in whole_fields(target, Role.TITLE)):
+def _written_within(bound: Bound, target: Target) -> Json | None:
+    """The bound, held against the site's own fields."""
+    known = target.profile.sizes
+    if any(field.doc_values for field in whole_fields(target, Role.TITLE)):
         keywords = [field for field in whole_fields(target, *SIZE_ROLES) if field.doc_values]
         names = [field.name for field in keywords if field.nested_path == keywords[0].nested_path]
         return within(keywords[0], bound_script(bound, names, known))
-    titles, spellings = phrase_fields(target, Role.TITLE)[:1], _spellings_within(bound, known)
-    written = any_of(_spelled(title, spellings, known) for title in titles if spellings)
-    if not target.profile.managed:
-        return written if titles else None
+    if titles := phrase_fields(target, Role.TITLE):
+        return _spelled(titles[0], _spellings_within(bound, known), known)
+    return None
+
+
+def size_filter(size: Size, target: Target) -> Json | None:
+    """None where no product is known to have such a quantity."""
+    bound = size.bound
+    if bound is None or not target.profile.sizes.families(bound.dimension):
+        return None
+    written = _written_within(bound, target)
+    if not target.profile.managed or written is None:
+        return written
     name = f"{bound.dimension}.{bound.axis}" if bound.axis else bound.dimension
     facts = {"range": {SIZES: {"gte": ordered_term(name, bound.low), "lte": ordered_term(name, bound.high)}}}
-    return any_of([facts, {"bool": {"filter": written, "must_not": {"exists": {"field": SIZES}}}}])
+    return any_of([facts, {"bool": {"filter": written, "must_not": {"exists": {"field": f"{FACTS}.hash"}}}}])

@@ -9,6 +9,7 @@ from purport.model.profile import Profile
 from purport.model.reading import Evidence, Meaning, Reading
 from purport.model.text import Text
 from purport.understand.code_syntax import (
+    INNER_MARKS,
     LONGEST_KEY,
     MOST_CHUNKS,
     SHORTEST_KEY,
@@ -19,11 +20,12 @@ from purport.understand.code_syntax import (
     looks_like_code,
 )
 from purport.understand.code_table import Entry, Place, code_key, look_up, squeezed
+from purport.understand.number import follows_currency_sign
 from purport.understand.recogniser import Context
 from purport.understand.tokens import stem
 from purport.understand.units import Units
 
-_MOST_CODES = 6
+_MOST_READINGS = 12
 _MOST_SPELLINGS = 3
 _FEW_PRODUCTS = 8  # what more products share names a kind of thing, as PS4 and PAR38 do
 _SHORTEST_SURE = 5
@@ -35,13 +37,14 @@ _WORD_AND_NUMBER = re.compile(r"[a-z]{5,}-?\d{1,2}|\d{1,3}[a-z]{4,}|\d+(st|nd|rd
 class Codes:
     def __init__(self, lexicon: Lexicon) -> None:
         self._units = Units(lexicon)
+        self._by = self._units.words("by")
 
     def __call__(self, text: Text, context: Context) -> list[Reading[Meaning]]:
         if not has_digit(text.raw) and (len(text.raw) < _SHORTEST_SURE or " " in text.raw.strip()):
             return []
         pieces = chunks(text)
-        readings = (self._reading(text, run, len(run) == len(pieces), context.profile) for run in _runs(pieces))
-        return [reading for reading in readings if reading][: _MOST_CODES * MOST_CHUNKS]
+        readings = (self._reading(text, run, len(run) == len(pieces), context.profile) for run in _runs(text, pieces))
+        return [reading for reading in readings if reading][:_MOST_READINGS]
 
     def _reading(self, text: Text, run: Sequence[Chunk], is_all: bool, profile: Profile) -> Reading[Meaning] | None:
         written = " ".join(chunk.written for chunk in run)
@@ -73,30 +76,32 @@ class Codes:
     def _is_likely(self, run: Sequence[Chunk], is_all: bool, profile: Profile) -> bool:
         """A code that the profile lacks: a new product's, or the start of one."""
         written = "".join(chunk.written for chunk in run)
+        if len(run) > 1 and (not is_all or any(self._stands_alone(chunk.written, profile) for chunk in run)):
+            return False
         if len(squeezed(written)) < _SHORTEST_SURE or sum(map(str.isdecimal, written)) < 2:
             return False
-        if _WORD_AND_NUMBER.fullmatch(written) or any(
-            word in profile.vocabulary.title_stems for word in map(stem, _LETTERS.findall(written))
-        ):
-            return False
-        if len(run) == 1:
-            return looks_like_code(written, self._units)
-        if any("/" in chunk.written or is_quantity(chunk.written, self._units) for chunk in run):
-            return False
-        words = [chunk.written for chunk in run if chunk.written.isalpha()]
-        if not is_all or any(self._is_word(word, profile) for word in words):
-            return False
-        return looks_like_code(written, self._units)
+        has_word = any(stem(word) in profile.vocabulary.title_stems for word in _LETTERS.findall(written))
+        words = sum(chunk.written.isalpha() for chunk in run)
+        is_prose = has_word or words > 1 or _WORD_AND_NUMBER.fullmatch(written)
+        return not is_prose and looks_like_code(written, self._units)
 
-    def _is_word(self, word: str, profile: Profile) -> bool:
-        is_known = len(word) > 2 and word in profile.vocabulary.words
-        return is_known or len(word) >= _SHORTEST_WORD or word in ("x", "by") or bool(self._units.names.get(word))
+    def _stands_alone(self, written: str, profile: Profile) -> bool:
+        if not written.isalpha():
+            return "/" in written or is_quantity(written, self._units)
+        in_titles = profile.vocabulary.title_stems.get(stem(written), 0)
+        is_word = len(written) >= _SHORTEST_WORD or in_titles > (0 if len(written) > 2 else _FEW_PRODUCTS)
+        return is_word or written in self._by or self._units.names.get(written) is not None
 
 
-def _runs(pieces: list[Chunk]) -> Iterator[Sequence[Chunk]]:
-    for start in range(len(pieces)):
-        for end in range(start + 1, min(start + MOST_CHUNKS, len(pieces)) + 1):
-            yield pieces[start:end]
+def _runs(text: Text, pieces: list[Chunk]) -> Iterator[Sequence[Chunk]]:
+    """Neighbours with nothing between them but marks that codes have. A number after `$` starts none."""
+    for start, piece in enumerate(pieces):
+        if follows_currency_sign(text, piece.first):
+            continue
+        for end in range(start, min(start + MOST_CHUNKS, len(pieces))):
+            if end > start and not INNER_MARKS.issuperset(text.words[pieces[end - 1].last : pieces[end].first]):
+                break
+            yield pieces[start : end + 1]
 
 
 def _is_known(run: Sequence[Chunk], entries: list[Entry], is_all: bool, profile: Profile) -> bool:

@@ -9,7 +9,7 @@ from purport.understand.units import Units
 MOST_CHUNKS = 4
 SHORTEST_KEY = 3
 LONGEST_KEY = 40
-_INNER_MARKS = frozenset("-./_#:+")
+INNER_MARKS = frozenset("-./_#:+")
 _QUANTITY = re.compile(
     r"""([a-z]{5,})? [\d.,/-]+ ([a-z]{0,2} x [\d.,/-]+)+ [a-z]*  # 24x8, mirror18x20, 18lx16w
       | (\d+-)? \d\d?/\d\d? .*                                   # 1-1/2in
@@ -34,7 +34,7 @@ def chunks(text: Text) -> list[Chunk]:
     first = last = -1
     for at, token in enumerate(text.tokens):
         is_mark = token.shape is Shape.MARK
-        if first >= 0 and (not token.glued or (is_mark and token.text not in _INNER_MARKS)):
+        if first >= 0 and (not token.glued or (is_mark and token.text not in INNER_MARKS)):
             found.append(Chunk(first, last, "".join(text.words[first:last])))
             first = -1
         if not is_mark:

@@ -1,6 +1,7 @@
 """The one reader of numerals, fractions, `1.5k` and spelled-out numbers."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from enum import Enum
 from functools import lru_cache
@@ -124,6 +125,10 @@ def _digits(text: Text, at: int, money: bool, spaced: bool) -> Number | None:
     if part := _fraction(text.tokens, at + 2 if words[at + 1] == "-" else at + 1):
         return Number(at, part.last, value + part.value, Form.FRACTION)
     return _spaced_groups(text, number, spaced) if 0 < value < 1000 else number
+
+
+def follows_currency_sign(text: Text, at: int) -> bool:
+    return text.tokens[at].glued and any(unicodedata.category(mark) == "Sc" for mark in text.words[at - 1])
 
 
 def numbers(text: Text, reader: Numbers, *, money: bool = False) -> list[Number]:

@@ -1,12 +1,12 @@
 """Dimensions and quantities in a query: `24 x 8`, `¾ inch`, `40 gal`, `at least 8 ft wide`."""
 
-import unicodedata
 from collections.abc import Iterator
 
 from purport.model.lexicon import Lexicon
 from purport.model.reading import Evidence, Meaning, Reading
 from purport.model.size import Size, SizeSpellings
 from purport.model.text import Text
+from purport.understand.number import follows_currency_sign
 from purport.understand.recogniser import Context
 from purport.understand.size_bounds import SizeBounds
 from purport.understand.size_matches import own_term
@@ -23,13 +23,19 @@ class Sizes:
         self._bounds = SizeBounds(lexicon, self._syntax.units)
 
     def __call__(self, text: Text, context: Context) -> Iterator[Reading[Meaning]]:
-        found = [written for written in self._syntax.find(text) if not _is_money(text, written)]
+        found = [written for written in self._syntax.find(text) if not follows_currency_sign(text, written.first)]
         sizes = [written for written in found if written.is_size]
         if not sizes:
             return
-        yield from self._bounds.read(text, found)
+        known = context.profile.sizes
+        for bounded in self._bounds.read(text, found):
+            # Where no product states a weight, `under 2 kg` could only empty the page.
+            if not context.profile.schema or (
+                bounded.meaning.bound and known.families(bounded.meaning.bound.dimension)
+            ):
+                yield bounded
         for written in sizes[:MOST_SIZES]:
-            if reading := self._reading(text, written, context.profile.sizes):
+            if reading := self._reading(text, written, known):
                 yield reading
 
     def _reading(self, text: Text, written: Written, known: SizeSpellings) -> Reading[Meaning] | None:
@@ -55,8 +61,3 @@ def _is_name(name: str, text: Text, written: Written, products: int, known: Size
     leanings = [known.names.get(f"{name} {token.stem}", 0) for token in others]
     votes = sum((leaning > 0) - (leaning < 0) for leaning in leanings)
     return votes > 0 if votes else products <= known.names.get(name, 0)
-
-
-def _is_money(text: Text, written: Written) -> bool:
-    before = text.words[written.first - 1] if written.first else ""
-    return len(before) == 1 and unicodedata.category(before) == "Sc" and text.tokens[written.first].glued

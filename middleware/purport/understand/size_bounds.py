@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 from purport.model.lexicon import Lexicon
-from purport.model.reading import Evidence, Meaning, Reading
+from purport.model.reading import Evidence, Reading
 from purport.model.size import Bound, Measure, Size
 from purport.model.text import Text
 from purport.understand import comparators
@@ -30,6 +30,26 @@ def _range(relation: Relation, values: list[float]) -> tuple[float, float]:
     }[relation]
 
 
+def _label(relation: Relation, measures: Sequence[Measure], axis: str | None) -> str:
+    high = measures[-1]._replace(axis=axis)
+    return f"{_LABELS[relation]} {high}" if len(measures) == 1 else f"{measures[0]._replace(axis=None)} to {high}"
+
+
+def _comparator(text: Text, compared: _Compared) -> tuple[str, ...]:
+    before = text.words[compared.first : compared.amounts[0].first]
+    return before or text.words[compared.amounts[-1].last : compared.last]
+
+
+def _is_plain_use(text: Text, compared: _Compared, word: str, bound: Bound) -> bool:
+    """Whether a terse comparator is one, unlike those of `20V MAX`, `Pro Max 256GB` and `400 mg + D3`."""
+    if word == "+" and not text.tokens[compared.last - 1].glued:
+        return False
+    if bound.dimension == "length":
+        ends_query = compared.amounts[-1].last < compared.last == len(text.words)
+        return bound.axis is not None or compared.first == 0 or ends_query
+    return bound.dimension == "weight" or (bound.dimension == "storage" and not word.startswith("max"))
+
+
 class SizeBounds:
     def __init__(self, lexicon: Lexicon, units: Units) -> None:
         self._comparators = Comparators(lexicon, "units")
@@ -44,54 +64,34 @@ class SizeBounds:
         match = self._comparators.before(text, written.first)
         return match.first if match and match.value is Relation.AROUND else written.first
 
-    def read(self, text: Text, found: Sequence[Written]) -> Iterator[Reading[Meaning]]:
+    def read(self, text: Text, found: Sequence[Written]) -> Iterator[Reading[Size]]:
         amounts = [written for written in found if len(written.parts) == 1 and not written.may_be_preposition(text)]
         for compared in self._comparators.bounds(text, amounts):
-            measures = shared_units([amount.parts[0].measure for amount in compared.amounts])
-            dimensions = {measure.unit.dimension for measure in measures if measure.unit}
-            if len(dimensions) == 1 and compared.relation is not Relation.AROUND:
-                yield from self._reading(text, compared, measures, dimensions.pop())
+            if compared.relation is not Relation.AROUND and (reading := self._reading(text, compared)):
+                yield reading
 
-    def _reading(
-        self, text: Text, compared: _Compared, measures: Sequence[Measure], dimension: str
-    ) -> Iterator[Reading[Meaning]]:
+    def _reading(self, text: Text, compared: _Compared) -> Reading[Size] | None:
+        measures = shared_units([amount.parts[0].measure for amount in compared.amounts])
+        dimensions = [measure.unit.dimension for measure in measures if measure.unit]
+        if len(set(dimensions)) != 1:
+            return None
         first, axis = compared.first, measures[-1].axis or measures[0].axis
-        if dimension == "length":
+        if dimensions[0] == "length":
             first -= first > 0 and text.words[first - 1] in self._axes
-            axis = axis or next(
-                (self._axes[word] for word in text.words[first : compared.last] if word in self._axes), None
-            )
-        low, high = _range(compared.relation, [one.value * one.unit.base for one in measures if one.unit])
-        words = (
-            text.words[compared.first : compared.amounts[0].first]
-            or text.words[compared.amounts[-1].last : compared.last]
-        )
-        if low >= high or not self._limits_the_product(text, compared, words, dimension, axis):
-            return
-        shown = [str(measure._replace(axis=None)) for measure in measures[:-1]] + [
-            str(measures[-1]._replace(axis=axis))
-        ]
-        label = f"{_LABELS[compared.relation]} {shown[0]}" if len(shown) == 1 else " to ".join(shown)
-        evidence = Evidence.GUESS if words[0] in self._ratings else Evidence.WORDING
-        yield Reading(first, compared.last, Size(label, bound=Bound(dimension, axis, low, high)), evidence)
+            axis = axis or next(filter(None, map(self._axes.get, text.words[first : compared.last])), None)
+        values = [measure.value * measure.unit.base for measure in measures if measure.unit]
+        bound = Bound(dimensions[0], axis, *_range(compared.relation, values))
+        if bound.low >= bound.high or not self._limits_the_product(text, compared, bound):
+            return None
+        evidence = Evidence.GUESS if _comparator(text, compared)[0] in self._ratings else Evidence.WORDING
+        return Reading(first, compared.last, Size(_label(compared.relation, measures, axis), bound=bound), evidence)
 
-    def _limits_the_product(
-        self, text: Text, compared: _Compared, words: tuple[str, ...], dimension: str, axis: str | None
-    ) -> bool:
-        if not words:  # `12v to 5v` and `28-32 in` describe one product
+    def _limits_the_product(self, text: Text, compared: _Compared, bound: Bound) -> bool:
+        words, ends = _comparator(text, compared), compared.amounts
+        # `12v to 5v` and `from 1/2 inch to 3/4 inch` are the two ends of one product.
+        if not words or (len(ends) > 1 and any(end.parts[0].form is Form.FRACTION for end in ends)):
             return False
-        if compared.relation is Relation.BETWEEN and any(
-            one.parts[0].form is Form.FRACTION for one in compared.amounts
-        ):
-            return False  # the two ends of an adapter
-        is_about_another = dimension in ("length", "weight") and not axis
-        if is_about_another and not self._purpose.isdisjoint(text.words[max(compared.first - 3, 0) : compared.first]):
+        has_purpose = not self._purpose.isdisjoint(text.words[max(compared.first - 3, 0) : compared.first])
+        if has_purpose and bound.dimension in ("length", "weight") and bound.axis is None:
             return False
-        if len(words) > 1 or words[0] not in self._terse:
-            return True
-        stands_after = compared.first == compared.amounts[0].first
-        if words == ("+",) and not text.tokens[compared.last - 1].glued:
-            return False  # `400 mg + d3`
-        if dimension == "length":
-            return bool(axis) or compared.first == 0 or (stands_after and compared.last == len(text.words))
-        return dimension == "weight" or (dimension == "storage" and words[0] not in ("max", "maximum"))
+        return len(words) > 1 or words[0] not in self._terse or _is_plain_use(text, compared, words[0], bound)

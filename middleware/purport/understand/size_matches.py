@@ -48,15 +48,10 @@ def _converted(part: Measure, sizes: SizeSpellings) -> list[str]:
     unit = part.unit
     if unit is None:
         return []
-    # Storage is the one family with two ideas of a thousand.
-    families = {
-        other.family: other.base / other.factor
-        for other in (written.unit for written in sizes.units)
-        if other.dimension == unit.dimension and (other.family != unit.family or unit.dimension == "storage")
-    }
     terms = [
         lone_term(value, family)
-        for family, base in families.items()
+        for family, base in sizes.families(unit.dimension).items()
+        if family != unit.family or unit.dimension == "storage"  # which has two ideas of a thousand
         for value in _known(sizes.values.get(family, []), part.value * unit.base / base, CONVERSION_TOLERANCE)
     ]
     return _commonest(terms, sizes)

@@ -82,6 +82,13 @@ def test_wildcards_leave_the_stored_state_out(proxy, client, shop):
     assert proxy("GET", f"/{pattern}/_count?expand_wildcards=all").json["count"] == 0
 
 
+def test_an_alias_over_a_wildcard_cannot_take_it_in(proxy, client, shop, prefix):
+    pattern = f"{state_index()[:-1]}*"
+    proxy("POST", "/_aliases", {"actions": [{"add": {"index": pattern, "alias": f"{prefix}-all"}}]})
+    proxy("PUT", f"/{pattern}/_alias/{prefix}-all")
+    assert client.indices.get_alias(index=state_index()) == {state_index(): {"aliases": {}}}
+
+
 def test_its_name_is_still_an_ordinary_word(proxy, shop, prefix):
     assert proxy("POST", f"/{shop}/_search", search(state_index())).status == 200
     assert not proxy("POST", f"/{prefix}-notes/_bulk", [{"index": {}}, {"note": state_index()}]).json["errors"]
@@ -100,6 +107,11 @@ def test_caller_cannot_choose_the_host(proxy, cluster_url):
 def test_body_that_inflates_past_the_limit_is_refused(proxy, shop):
     reply = proxy("POST", f"/{shop}/_search", gzip.compress(b" " * 9 * 2**20), {"Content-Encoding": "gzip"})
     assert (reply.status, reply.json["error"]["type"]) == (413, "purport_body_too_large")
+
+
+def test_overlong_request_line_is_refused_in_the_clusters_shape(proxy):
+    reply = proxy("GET", "/_search?q=" + "a" * 9000)
+    assert (reply.status, reply.json["error"]["type"]) == (400, "purport_bad_request")
 
 
 def test_tls_with_a_custom_ca(cluster_url, shop, tmp_path, monkeypatch):

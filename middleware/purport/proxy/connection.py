@@ -103,7 +103,7 @@ class Connection:
 
     def _receive(self, head_only: bool, reusable: bool) -> Reply:
         receiver = Receiver()
-        parser = HttpResponseParser(receiver)  # type: ignore[arg-type]
+        parser = HttpResponseParser(receiver)
         size = 0
         while not (receiver.done or (receiver.has_head and (head_only or size > SMALL_REPLY))):
             size += self._feed(parser, receiver)

@@ -41,7 +41,8 @@ def _headers(environ: WSGIEnvironment) -> Iterator[tuple[str, str]]:
 def _raw_path(environ: WSGIEnvironment) -> str:
     """`PATH_INFO` is decoded, and so loses the `%2F` in a document's id."""
     target: str | None = environ.get("RAW_URI") or environ.get("REQUEST_URI")
-    if not target or environ.get("SCRIPT_NAME"):
+    is_mounted = environ.get("SCRIPT_NAME") and RAW_HEADERS not in environ
+    if not target or is_mounted:
         return quote(environ.get("PATH_INFO") or "/", safe="/,*:", encoding="latin-1")
     # Of an absolute URL only the path counts: a caller never chooses the host.
     return target.partition("?")[0].partition("#")[0] if target.startswith("/") else "/" + urlsplit(target).path[1:]

@@ -28,7 +28,7 @@ def exclude_in_body(body: Json) -> Json:
         groups = collapse["inner_hits"]
         groups = [_excluding(group) for group in groups] if isinstance(groups, list) else _excluding(groups)
         body = {**body, "collapse": {**collapse, "inner_hits": groups}}
-    return _excluding_in_aggregations(body)
+    return dict(_excluding_in_aggregations(body))
 
 
 def _excluding_in_aggregations(node: Any) -> Any:

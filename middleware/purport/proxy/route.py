@@ -24,7 +24,7 @@ class Route:
     @classmethod
     def of(cls, request: Request) -> "Route":
         parts = request.segments
-        if parts and (parts[0][0] != "_" or parts[0] == "_all"):
+        if parts and (parts[0][0] != "_" or parts[0] == "_all" or "," in parts[0]):
             target = parts.pop(0)
             if len(parts) > 1 and parts[0][0] != "_":  # Elasticsearch 7 still takes a mapping type here
                 parts.pop(0)

@@ -14,15 +14,19 @@ from typing import Any
 
 from gunicorn import http, util
 from gunicorn.http import wsgi
+from gunicorn.http.errors import ParseException
 from gunicorn.workers.base import Worker
 
 from purport.proxy.environ import RAW_HEADERS
+from purport.proxy.messages import Refusal
 
 LINGER = 1.0  # after SIGTERM, how long an idle connection may still bring a request that was already on its way
 
 
 class Response(wsgi.Response):  # type: ignore[misc]
     """Adds no `Server` or `Date` of its own, and sends a small reply in one packet."""
+
+    headers_sent: bool
 
     def default_headers(self) -> list[str]:
         lines = ["HTTP/{}.{} {}\r\n".format(*self.req.version, self.status)]
@@ -39,6 +43,16 @@ class Response(wsgi.Response):  # type: ignore[misc]
         head = "".join([*self.default_headers(), *[f"{name}: {value}\r\n" for name, value in self.headers], "\r\n"])
         self.headers_sent, self.sent = True, len(arg)
         self.sock.sendall(head.encode("latin-1") + arg)
+
+
+def _refuse(client: socket.socket, error: Exception) -> None:
+    """gunicorn would answer in HTML, and log the line at fault, which may hold a secret."""
+    reason = f"The request is not valid HTTP, or its line or headers are too long ({type(error).__name__})."
+    reply = Refusal(400, "purport_bad_request", reason).reply()
+    head = "".join(f"{name}: {value}\r\n" for name, value in reply.headers)
+    with suppress(OSError):
+        client.sendall(f"HTTP/1.1 400 Bad Request\r\nConnection: close\r\n{head}\r\n".encode() + reply.content())
+        util.close_graceful(client)
 
 
 class ConnectionWorker(Worker):  # type: ignore[misc]
@@ -97,6 +111,8 @@ class ConnectionWorker(Worker):  # type: ignore[misc]
                     break
         except (OSError, StopIteration):
             pass  # the caller hung up or stalled, or the cluster cut a reply off, which the caller must see too
+        except ParseException as error:
+            _refuse(client, error)
         except Exception as error:
             self.handle_error(None, client, address, error)
         finally:

@@ -35,6 +35,7 @@ class Negators:
     phrases: tuple[str, ...] = ()  # `free from`, `not contain`
     trailing: tuple[str, ...] = ()  # `free`
     not_trailing: tuple[str, ...] = ()  # the `range` of `sugar, free range eggs`
+    links: tuple[str, ...] = ()  # the `from` of `nuts. Free from soy`
     having: tuple[str, ...] = ()  # end a negator's reach: `with`
 
 

@@ -214,7 +214,7 @@ class _Ban:
         listed, affirmed = [], []
         for rank, (role, finder) in enumerate(self.places):
             words = self.deniable if role in _PROSE else self.thing.names
-            rules = finder.listed_denials(words) if rank < care.denials and finder.sees_order else []
+            rules = finder.listed_denials(words) if rank < care.denials and finder.is_own else []
             listed += [within(finder.field, finder.intervals(*rules))] if rules and self._has_excusable else []
             affirmed += [within(finder.field, clause) for clause in finder.affirmation(words, (), rules)]
         conditions = [self._fact("denied_indirectly"), *([any_of(listed)] if self._has_excusable else [])]

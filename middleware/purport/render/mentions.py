@@ -39,11 +39,6 @@ def _in_order(*rules: Json, gaps: int = 0, **filters: Json) -> Json:
     return {"all_of": rule | {"filter": filters} if filters else rule}
 
 
-def _every_word(phrase: str) -> Json:
-    """Matches nothing where the analyzer drops one of the words, so `no sugar` never comes to mean `sugar`."""
-    return _in_order(*map(_words, phrase.split())) if " " in phrase else _words(phrase)
-
-
 @lru_cache(maxsize=5000)
 def _likely_terms(word: str) -> frozenset[str]:
     """What the usual analyzers make of a word."""
@@ -112,14 +107,19 @@ class Finder:
 
     def plain_denials(self, phrases: Sequence[str]) -> list[Json]:
         """Rules for `no X` and `X free`."""
-        thing, free = _one_of(self.forms(phrases)), _one_of(self.negators.trailing)
-        other_free = _in_order(free, _one_of(self.negators.not_trailing))
-        return [_in_order(_one_of(self.negators.leading), thing), _in_order(thing, free, not_overlapping=other_free)]
+        thing, free = _one_of(self.forms(phrases)), self._as_written(self.negators.trailing)
+        other_free = _in_order(
+            free, _either([_one_of(self.negators.not_trailing), self._as_written(self.negators.links)])
+        )
+        return [
+            _in_order(self._as_written(self.negators.leading), thing),
+            _in_order(thing, free, not_overlapping=other_free),
+        ]
 
     def listed_denials(self, phrases: Sequence[str]) -> list[Json]:
-        """Rules for what may be a denial in a list. Without the marks, they cannot tell."""
+        """Rules for what may be a denial in a list. Only for purport's own analyzer, which keeps every word."""
         thing, having = _one_of(self.forms(phrases)), _one_of(self.negators.having)
-        start = _either(map(_every_word, self.negators.leading + self.negators.phrases))
+        start = _either(map(_words, self.negators.leading + self.negators.phrases))
         ended = _in_order(_in_order(start, having, gaps=_LIST_AFTER), thing, gaps=_LIST_AFTER)
         return [
             _in_order(start, thing, gaps=_LIST_AFTER, not_containing=ended),
@@ -133,7 +133,7 @@ class Finder:
             return self._patterns(names, f"(({leading})[ _-]{{0}}|{{0}}[ _-]({trailing}))") + self.mention(denied_by)
         if not self.sees_order:
             return []
-        phrases = [_every_word(phrase) for phrase in denied_by if " " in phrase]
+        phrases = [_words(phrase) for phrase in denied_by if " " in phrase]
         words = self.likely_mention([word for word in denied_by if " " not in word])
         return [self.intervals(_either([*self.plain_denials(names), *phrases])), *words]
 
@@ -142,6 +142,12 @@ class Finder:
 
     def intervals(self, *rules: Json) -> Json:
         return {"intervals": {self.field.name: _either(rules)}}
+
+    def _as_written(self, words: Sequence[str]) -> Json:
+        """For words that the field's analyzer may drop: OpenSearch fails on a rule that is left with no word."""
+        if self.is_own:
+            return _one_of(words)
+        return _either({"match": {"query": word, "analyzer": "keyword"}} for word in words)
 
     def _friend_rules(self, group: FalseFriends, phrases: Sequence[str]) -> list[Json]:
         words = self.forms(word for word in group.words if word in phrases)

@@ -8,6 +8,7 @@ from purport.model.text import Shape, Text
 from purport.understand.comparators import Comparators
 from purport.understand.number import Form, Number, Numbers
 from purport.understand.phrases import Match, Phrases, listed_phrases, tabled_phrases
+from purport.understand.units import starts_number
 
 
 class Currency(NamedTuple):
@@ -67,7 +68,9 @@ class Amounts:
             sign = None
         name = self._name_after(text, number.last)
         if name is None and (link := self._name_links.at(text.words, number.last)):
+            # `a 20-dollar limit`, `2 millones de euros`; the sign of `10-$20` leads the second number.
             name = self._names.at(text.words, link.last)
+            name = None if name and starts_number(text, name.last) else name
         if name and name.value.is_local and not sign and sold_in.isdisjoint(name.value.codes):
             name = None
         if marks := [mark for mark in (sign, name) if mark]:

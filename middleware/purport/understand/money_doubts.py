@@ -99,7 +99,8 @@ class Doubts:
         if value <= _OLDEST_CHILD and not self._children.isdisjoint(text.words):
             return True
         is_age = value in _ADULT_AGES and bound.relation not in (Relation.BELOW, Relation.AT_MOST)
-        return is_age and not self._adults.isdisjoint(text.words)
+        # `over 50 multivitamin` starts with whom it is for.
+        return is_age and (bound.first == 0 or not self._adults.isdisjoint(text.words))
 
     def _counts_next_word(self, text: Text, bound: Bound[Amount]) -> bool:
         amount = bound.amounts[-1]

@@ -16,7 +16,7 @@ from purport.understand.negation_doubts import Doubts, is_name
 from purport.understand.negators import Item, Negations, Negator, Way
 from purport.understand.phrases import listed_phrases, listed_words
 from purport.understand.recogniser import Context
-from purport.understand.things import ENGLISH, key_of, singular
+from purport.understand.things import ENGLISH, key_of, singular, span_key
 from purport.understand.tokens import fold, stem
 
 _LONGEST_THING = 3  # words
@@ -86,8 +86,15 @@ class Exclusions:
                 break
             if place and text.words[item.last : item.last + 2][-1:] == ("free",):
                 break
-            items.append(item)
+            items.append(self._modified(text, item, items, negator.language))
         return items
+
+    def _modified(self, text: Text, item: Item, earlier: list[Item], language: str) -> Item:
+        """In `no artificial colors or flavors`, the flavors are artificial too."""
+        if not earlier or earlier[0].last - earlier[0].first < 2:
+            return item
+        key = f"{text.tokens[earlier[0].first].stem} {span_key(text, item.first, item.last)}"
+        return item._replace(name=self._things.lookup(key, language) or item.name)
 
     def _carries_on(self, text: Text, item: Item, profile: Profile) -> bool:
         word = text.words[item.last - 1]
@@ -205,4 +212,6 @@ def _negators(lexicon: Lexicon, language: str) -> Negators:
         entries = (lexicon["negation"][one] for one in (ENGLISH, language))
         return tuple(dict.fromkeys(word for entry in entries for key in keys for word in entry.get(key, ())))
 
-    return Negators(*map(listed, ("indexed_words", "indexed_phrases", "free", "indexed_not_free", "having")))
+    return Negators(
+        *map(listed, ("indexed_words", "indexed_phrases", "free", "indexed_not_free", "indexed_links", "having"))
+    )

@@ -90,7 +90,7 @@ class Doubts:
         if token.text.endswith("ing") and token.stem != token.text and not self._names_part(text, item):
             return True
         is_titled = len(before) == 2 and before[0] in _ARTICLES and not _contents(text, item, profile)
-        return is_titled or not self._works.isdisjoint(text.words[item.first + 1 :])
+        return is_titled or not self._works.isdisjoint(text.words[item.first :])
 
     def _names_part(self, text: Text, item: Item) -> bool:
         return item.last - item.first > 1 and self._negations.things.before(text, item.last, ENGLISH) is not None

@@ -47,6 +47,16 @@ def _unique(phrases: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(phrases))
 
 
+def _foreign_names(entry: Json) -> dict[str, str]:
+    """The English name for each key, exact forms taking precedence over inflected ones."""
+    return {
+        key_of(name + ending): own
+        for ending in (*entry.get("endings", ()), "")
+        for own, names in entry.get("names", {}).items()
+        for name in names
+    }
+
+
 class Things:
     def __init__(self, lexicon: Lexicon) -> None:
         english = lexicon["things"][ENGLISH]
@@ -71,10 +81,7 @@ class Things:
         known |= {key_of(name): name for name in (*english["substances"], *self._parts, *self._shades, *self._entries)}
         self.english = frozenset(known.values())
         self._spellings = sorted(self.english)
-        self._known = {
-            language: known | {key_of(name): own for own, names in translations.items() for name in names}
-            for language, translations in self._translations.items()
-        }
+        self._known = {language: known | _foreign_names(entry) for language, entry in lexicon["things"].items()}
         self._edges = {word for names in self._known.values() for key in names for word in key.split()}
         self.named = lru_cache(maxsize=2000)(self._named)
 

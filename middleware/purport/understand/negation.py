@@ -13,7 +13,7 @@ from purport.model.reading import Meaning, Reading
 from purport.model.text import Shape, Text
 from purport.understand.limits import titles_with
 from purport.understand.negation_doubts import Doubts, is_name
-from purport.understand.negators import Item, Negations, Negator, Way
+from purport.understand.negators import Item, Negations, Negator, Way, precedes_free
 from purport.understand.phrases import listed_phrases, listed_words
 from purport.understand.recogniser import Context
 from purport.understand.things import ENGLISH, key_of, singular, span_key
@@ -74,7 +74,9 @@ class Exclusions:
         if negator.way is Way.FREE:
             return _Ruling(items[0].first, negator.last, items, negator.language)
         afterword = self._afterwords.at(text.words, items[-1].last)
-        return _Ruling(negator.first, (afterword or items[-1]).last, items, negator.language)
+        last = (afterword or items[-1]).last
+        last += text.words[last : last + 1] == ('"',) == text.words[negator.last : negator.last + 1]
+        return _Ruling(negator.first, last, items, negator.language)
 
     def _listed(self, text: Text, negator: Negator, profile: Profile) -> list[Item]:
         """`or` always carries the negator on. `and` and a comma do so only to what is plainly another thing."""
@@ -84,7 +86,7 @@ class Exclusions:
             is_closed = any(later.link == "either" for later in found[place:])
             if place and (negator.way is Way.MINUS or not (is_closed or self._carries_on(text, item, profile))):
                 break
-            if place and text.words[item.last : item.last + 2][-1:] == ("free",):
+            if place and precedes_free(text, item.last):
                 break
             items.append(self._modified(text, item, items, negator.language))
         return items
@@ -113,23 +115,23 @@ class Exclusions:
         if item is None:
             return None
         is_quoted = text.words[at - 1] == '"'
-        while item.last - item.first < _LONGEST_THING + 2 and (last := self._next_word(text, item, is_quoted)):
+        while item.last - item.first < _LONGEST_THING + 2 and (last := self._next_word(text, item, negator.language)):
             is_joined = last - item.last == 2 or text.tokens[item.last].glued
             if not (is_quoted or is_joined or self._goes_on(text, item, negator, profile)):
                 break
             item = Item(item.first, last, None)
         return item
 
-    def _next_word(self, text: Text, item: Item, is_quoted: bool) -> int | None:
+    def _next_word(self, text: Text, item: Item, language: str) -> int | None:
         """The place after the word that follows, past a hyphen; or after the number of `kn95`."""
         at = item.last
-        if at == len(text.words) or (self._afterwords.at(text.words, at) and not is_quoted):
+        if at == len(text.words) or self._afterwords.at(text.words, at):
             return None
         if text.tokens[at].glued and text.tokens[at].shape is not Shape.MARK:
             return at + 1
         at += text.words[at] == "-" and text.tokens[at].glued
-        is_free = text.words[at + 1 : at + 3][:1] == ("free",) or text.words[at + 1 : at + 3] == ("-", "free")
-        return at + 1 if self._negations.is_word(text, at) and not is_free else None
+        is_free = precedes_free(text, at + 1)
+        return at + 1 if self._negations.is_word(text, at, language) and not is_free else None
 
     def _goes_on(self, text: Text, item: Item, negator: Negator, profile: Profile) -> bool:
         last, word = text.words[item.last - 1], text.words[item.last]

@@ -4,7 +4,7 @@ from purport.model.lexicon import Lexicon
 from purport.model.profile import Profile
 from purport.model.text import Shape, Text
 from purport.understand.limits import is_title, titles_with
-from purport.understand.negators import Item, Negations, Negator, Way
+from purport.understand.negators import Item, Negations, Negator, Way, precedes_free
 from purport.understand.phrases import listed_words
 from purport.understand.things import ENGLISH, key_of, singular, span_key
 
@@ -40,8 +40,8 @@ class Doubts:
             return False
         if text.words[: negator.first][-1:] == ("or",) and not self._follows_negator(text, negator):
             return False  # `with or without`, `low or no sugar`
-        following = text.words[items[-1].last : items[-1].last + 2]
-        if (following and following[0] in self._notices) or following[:1] == ("free",) or following == ("-", "free"):
+        end = items[-1].last
+        if not self._notices.isdisjoint(text.words[end : end + 1]) or precedes_free(text, end):
             return False
         if text.words[negator.last - 1] == "not" and self._is_speech(text, negator, item):
             return False

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from purport.model.lexicon import Lexicon
 from purport.model.text import Shape, Text
 from purport.understand.phrases import Match, Phrases, listed_phrases, listed_words
-from purport.understand.things import Things
+from purport.understand.things import ENGLISH, Things
+from purport.understand.tokens import fold
 
 MOST_LISTED = 12
 _OPENERS = ("-", ":", '"', "(")
@@ -44,6 +45,10 @@ class Item(NamedTuple):
 Extent = Callable[[int], Item | None]  # the item that starts at a token
 
 
+def precedes_free(text: Text, last: int) -> bool:
+    return text.words[last : last + 1] == ("free",) or text.words[last : last + 2] == ("-", "free")
+
+
 class Negations:
     def __init__(self, lexicon: Lexicon) -> None:
         self.things = Things(lexicon)
@@ -56,7 +61,11 @@ class Negations:
         self._fillers = listed_phrases(lexicon, "negation", "fillers")
         self._modifiers = listed_phrases(lexicon, "negation", "modifiers")
         self._links = listed_phrases(lexicon, "negation", "either", "both")
-        self.stops = listed_words(lexicon, "negation", "stops")
+        # Apart, since the `für` of German is the `fur` of English.
+        self._stops = {
+            language: frozenset(map(fold, entry["stops"] + lexicon["negation"][ENGLISH]["stops"]))
+            for language, entry in lexicon["negation"].items()
+        }
         self._listed = listed_words(lexicon, "negation", "listed")
         self._never_sold = listed_words(lexicon, "negation", "never_sold")
         self._free_of_charge = listed_words(lexicon, "negation", "free_of_charge")
@@ -70,22 +79,23 @@ class Negations:
             else:
                 yield Negator(first, last, way, language)
 
-    def is_word(self, text: Text, at: int) -> bool:
+    def is_word(self, text: Text, at: int, language: str = ENGLISH) -> bool:
         """Whether a token could be, or be part of, the name of a thing."""
-        return 0 <= at < len(text.tokens) and text.tokens[at].shape is Shape.WORD and text.words[at] not in self.stops
+        is_word = 0 <= at < len(text.tokens) and text.tokens[at].shape is Shape.WORD
+        return is_word and text.words[at] not in self._stops[language]
 
     def plain_item(self, text: Text, at: int, language: str) -> Item | None:
         """A known name or else one word, with any modifiers before it."""
         first = at
         known = self.things.at(text, at, language)
-        while (modifier := self._modifiers.at(text.words, at)) and self.is_word(text, modifier.last):
+        while (modifier := self._modifiers.at(text.words, at)) and self.is_word(text, modifier.last, language):
             if (known and known.last > modifier.last) or at - first > 2:
                 break
             at = modifier.last
             known = self.things.at(text, at, language)
         if known:
             return Item(first, known.last, known.value if at == first else None)
-        return Item(first, at + 1, None) if self.is_word(text, at) else None
+        return Item(first, at + 1, None) if self.is_word(text, at, language) else None
 
     def after(self, text: Text, at: int, extent: Extent) -> Iterator[Item]:
         """Whatever could be a list from a token on. The caller judges where it ends."""
@@ -118,7 +128,7 @@ class Negations:
         last = free.first - is_joined
         if not is_joined and not self._free_of_charge.isdisjoint(text.words[free.last : free.last + 1]):
             return []
-        if not self.is_word(text, last - 1):
+        if not self.is_word(text, last - 1, free.language):
             return []
         known = self.things.before(text, last, free.language)
         items = [Item(*known) if known else Item(last - 1, last, None)]

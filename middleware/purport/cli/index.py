@@ -1,0 +1,192 @@
+"""`purport index`: load and look after managed indexes."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+import msgspec
+
+from purport.cli import index_reports as reports
+from purport.cli.options import Command, json_option, upstream_option
+from purport.cli.output import print_json, progress, warn
+from purport.engine.client import connect
+from purport.index.choices import Choices
+from purport.index.load import BadLoad, load_index
+from purport.index.merge import merge_file
+from purport.index.prune import prune_index
+from purport.index.rollback import roll_back
+from purport.index.status import index_status
+from purport.index.sync import sync_index
+from purport.index.upgrade import plan_upgrade, upgrade_index
+from purport.index.user import User
+from purport.index.versions import Versions
+from purport.ingest.read import CatalogueFile
+from purport.model.errors import PurportError
+from purport.model.json import Json
+from purport.model.roles import Overrides
+
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+yes_option = click.option("--yes", "-y", is_flag=True, help="Answer yes to every question.")
+mapping_option = click.option(
+    "--mapping", type=_FILE, help="JSON with `settings` and `mappings` that take the place of the index's own."
+)
+
+
+def override_options(command: Command) -> Command:
+    command = click.option("--currency", metavar="CODE", help="The currency of the prices, such as USD.")(command)
+    return click.option("--price-unit", type=click.Choice(["units", "cents"]), help="What prices count.")(command)
+
+
+def overrides_from(currency: str | None, price_unit: str | None) -> Overrides | None:
+    scale = {"units": 1, "cents": 100}.get(price_unit or "")
+    return Overrides(price_scale=scale, currency=currency and currency.upper()) if currency or scale else None
+
+
+def choice_options(command: Command) -> Command:
+    model = "english, multilingual, a model's name on the hub, or its folder.  [default: the index's, else english]"
+    command = click.option("--no-vectors", is_flag=True, help="Make no vectors.")(override_options(command))
+    return click.option("--model", metavar="MODEL", help=model)(command)
+
+
+def index_command(function: Any) -> click.Command:
+    return index.command()(click.argument("name", metavar="INDEX")(json_option(upstream_option(function))))
+
+
+def _choices(model: str | None, no_vectors: bool, mapping: Path | None = None, **overrides: Any) -> Choices:
+    if model and no_vectors:
+        raise click.UsageError("Give either --model or --no-vectors.")
+    return Choices(model, not no_vectors, overrides_from(**overrides), _read_mapping(mapping) if mapping else {})
+
+
+def _read_mapping(path: Path) -> Json:
+    try:
+        given = msgspec.json.decode(path.read_text(encoding="utf-8-sig"), type=dict[str, Json])
+    except ValueError as error:
+        raise PurportError(f"{path}: {error}. Write it as the JSON that creates an index.") from None
+    if unknown := given.keys() - {"settings", "mappings"}:
+        raise PurportError(f'{path}: {min(unknown)!r} is not known here. Write {{"settings": …, "mappings": …}}.')
+    return given
+
+
+@contextmanager
+def terminal(yes: bool = False) -> Iterator[User]:
+    with progress() as display:
+        task = display.add_task("", total=None)
+
+        def show(step: str, done: int, total: int | None) -> None:
+            display.update(task, description=step, completed=done, total=total or 1)
+
+        def confirm(question: str) -> bool:
+            if yes or not sys.stdin.isatty():
+                return yes
+            display.stop()
+            answer = click.confirm(question, err=True)
+            display.start()
+            return answer
+
+        yield User(confirm, show, warn)
+
+
+@click.group()
+def index() -> None:
+    """Load and look after managed indexes."""
+
+
+@index_command
+@click.argument("path", metavar="FILE", type=_FILE)
+@click.option("--update", is_flag=True, help="Merge the rows into the index, instead of replacing it.")
+@click.option("--force", is_flag=True, help="Replace the index even if many rows were refused, or it shrinks by half.")
+@click.option("--id-column", metavar="NAME", help="The column that identifies a product.")
+@click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark, where the file leaves it unclear.")
+@click.option(
+    "--dates", type=click.Choice(["dmy", "mdy"]), help="The order in dates, where the file leaves it unclear."
+)
+@choice_options
+@yes_option
+def load(
+    name: str, path: Path, update: bool, force: bool, yes: bool, upstream: str, as_json: bool, **rest: Any
+) -> None:
+    """Create or replace a managed index from a catalogue file."""
+    reading = {key: rest.pop(key) for key in ("id_column", "decimal", "dates")}
+    choices = _choices(**rest)
+    if update and any(rest.values()):
+        raise click.UsageError("--update keeps the index's model and roles. Change them with `purport index upgrade`.")
+    client = connect(upstream)
+    try:
+        with terminal(yes) as user:
+            user.begin("Reading")
+            file = CatalogueFile(path, **reading)
+            report = (
+                merge_file(client, name, file, user) if update else load_index(client, name, file, choices, user, force)
+            )
+    except BadLoad as error:
+        print_json(error.report) if as_json else reports.show_rows(path, error.report)
+        raise
+    print_json(report) if as_json else reports.show_load(path, report, len(Versions(client, name).obsolete))
+
+
+@index_command
+@choice_options
+@mapping_option
+@yes_option
+def upgrade(name: str, yes: bool, upstream: str, as_json: bool, **rest: Any) -> None:
+    """Make an index managed, or move it to a new mapping or model, while it takes writes."""
+    with terminal(yes) as user:
+        report = upgrade_index(connect(upstream), name, _choices(**rest), user)
+    print_json(report) if as_json else reports.show_upgrade(report)
+
+
+@index_command
+@choice_options
+@mapping_option
+def diff(name: str, upstream: str, as_json: bool, **rest: Any) -> None:
+    """Show what an upgrade would change, and whether it needs a reindex."""
+    client = connect(upstream)
+    plan = plan_upgrade(client, Versions(client, name), _choices(**rest), User(notice=warn))
+    summary = {"name": name, "needs_reindex": plan.needs_reindex, "changes": plan.changes}
+    print_json(summary) if as_json else reports.show_diff(name, plan)
+
+
+@index_command
+@choice_options
+@mapping_option
+def mapping(name: str, upstream: str, as_json: bool, **rest: Any) -> None:
+    """Print the settings and mapping that an upgrade would use, as the JSON that creates an index."""
+    client = connect(upstream)
+    print_json(plan_upgrade(client, Versions(client, name), _choices(**rest), User(notice=warn)).definition)
+
+
+@index_command
+def rollback(name: str, upstream: str, as_json: bool) -> None:
+    """Return to the version before the last load or upgrade, keeping every write made since."""
+    with terminal() as user:
+        report = roll_back(connect(upstream), name, user)
+    print_json(report) if as_json else reports.show_rollback(report)
+
+
+@index_command
+def status(name: str, upstream: str, as_json: bool) -> None:
+    """Show the versions of an index, and how many products have current facts."""
+    with terminal() as user:
+        report = index_status(connect(upstream), name, user)
+    print_json(report) if as_json else reports.show_status(report)
+
+
+@index_command
+def sync(name: str, upstream: str, as_json: bool) -> None:
+    """Correct the facts of products that were written round the proxy."""
+    with terminal() as user:
+        report = sync_index(connect(upstream), name, user)
+    print_json(report) if as_json else reports.show_sync(report)
+
+
+@index_command
+@yes_option
+def prune(name: str, yes: bool, upstream: str, as_json: bool) -> None:
+    """Delete old versions, except the one that a rollback returns to."""
+    with terminal(yes) as user:
+        deleted = prune_index(connect(upstream), name, user)
+    print_json({"name": name, "deleted": deleted}) if as_json else reports.show_prune(deleted)

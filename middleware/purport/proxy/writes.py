@@ -1,0 +1,156 @@
+"""Writes on their way to the cluster: enriched for a managed index, and held while an index is swapped."""
+
+import logging
+import time
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+
+from opensearchpy import NotFoundError, OpenSearch
+
+from purport.index.lease import LIFETIME, await_swap, claims
+from purport.index.manifest import Manifest, read_manifest
+from purport.model.json import Json
+from purport.model.profile import FACTS
+from purport.proxy.messages import Refusal, Reply, Request, Send
+from purport.proxy.route import Route
+from purport.proxy.writes_facts import WriteEnricher, with_facts
+from purport.proxy.writes_items import Write, amended, carrying, failures, read_writes
+
+log = logging.getLogger(__name__)
+
+MAX_HOLD = LIFETIME + 10  # long enough to outlast the lease of a command whose machine has died
+_ALWAYS_BUFFERED = 2**20
+_LOOKUP_TIMEOUT = 5
+_MAX_INDEXES = 64  # in one request; writes to further ones go on as they are
+# Both are given before anything is written. The second meets a write while an alias takes a concrete index's name.
+_SWAP_ERRORS = {("cluster_block_exception", 403), ("index_not_found_exception", 404)}
+
+
+class Writes:
+    def __init__(self, client: OpenSearch, send: Send, any_managed: Callable[[], bool]) -> None:
+        self._client = client
+        self._send = send
+        self._any_managed = any_managed
+        self._recent_manifest = lru_cache(1024)(lambda name, second: self._manifest(name))
+        self._enrichers: dict[str, WriteEnricher] = {}
+
+    def __call__(self, request: Request) -> Reply:
+        route = Route.of(request)
+        if route.endpoint.endswith("_by_query"):
+            # It may fail half done, so it is never sent twice: it waits beforehand.
+            self._hold(route.target, time.monotonic() + MAX_HOLD)
+            return self._send(request)
+        writes = self._read(request, route)
+        if not writes:
+            return self._send(request)
+        enriched = self._enriched(writes)
+        reply = self._send(request if enriched == writes else carrying(request, enriched))
+        if reply.status == 413 and enriched != writes:
+            enriched = self._bare(writes, enriched)
+            reply = self._send(carrying(request, enriched))
+        return self._settled(request, writes, enriched, reply)
+
+    def _read(self, request: Request, route: Route) -> list[Write]:
+        try:
+            request.raw(_ALWAYS_BUFFERED)
+        except Refusal:
+            if not self._any_managed() and not self._any_claims():
+                return []
+        try:
+            return read_writes(request, route)
+        except Refusal:
+            return []
+
+    def _any_claims(self) -> bool:
+        try:
+            return bool(claims(self._client))
+        except Exception:
+            return False
+
+    def _manifest(self, name: str) -> Manifest | None:
+        if not name or any(mark in name for mark in "*,<:") or name.startswith("_"):
+            return None
+        try:
+            only = f"*.mappings._meta.{FACTS},*.settings.index.uuid"  # the second shows an index that has no first
+            found = self._client.indices.get(index=name, filter_path=only, request_timeout=_LOOKUP_TIMEOUT)
+            return read_manifest(next(iter(found.values())).get("mappings", {})) if len(found) == 1 else None
+        except NotFoundError:
+            return None
+        except Exception as error:
+            log.warning("Writes to %s go on without facts: %s", name, type(error).__name__)
+            return None
+
+    def _enriched(self, writes: Sequence[Write]) -> list[Write]:
+        positions = defaultdict(list)
+        for position, write in enumerate(writes):
+            positions[write.index].append(position)
+        enriched = list(writes)
+        for name, some in list(positions.items())[:_MAX_INDEXES]:
+            for position, write in zip(some, self._enriched_for(name, [writes[each] for each in some]), strict=True):
+                enriched[position] = write
+        return enriched
+
+    def _enriched_for(self, name: str, writes: list[Write]) -> list[Write]:
+        """Enriching takes time, so the index is looked at again afterwards, in case it was swapped meanwhile."""
+        if all(write.operation == "delete" for write in writes):
+            return writes
+        manifest = self._recent_manifest(name, int(time.monotonic()))
+        while manifest:
+            if name not in self._enrichers or self._enrichers[name].manifest != manifest:
+                self._enrichers[name] = WriteEnricher(self._client, name, manifest)
+            enricher = self._enrichers[name]
+            enriched = enricher(writes)
+            if (manifest := self._manifest(name)) == enricher.manifest:
+                return enriched
+        return writes
+
+    @staticmethod
+    def _bare(writes: Sequence[Write], enriched: Sequence[Write]) -> list[Write]:
+        return [write if write == sent else with_facts(write) for write, sent in zip(writes, enriched, strict=True)]
+
+    def _settled(self, request: Request, writes: list[Write], sent: list[Write], reply: Reply) -> Reply:
+        """Send again what the cluster refused through no fault of the caller's. None of that was written."""
+        deadline = time.monotonic() + MAX_HOLD
+        may_have_ended = True
+        while blocked := {at: failed for at, failed in failures(reply, sent).items() if _is_swap_error(failed)}:
+            mentions = " ".join(
+                {f"{writes[at].index} {failed['error'].get('reason')}" for at, failed in blocked.items()}
+            )
+            if time.monotonic() > deadline or not (self._hold(mentions, deadline) or may_have_ended):
+                break
+            may_have_ended = False
+            time.sleep(0.05)  # for the swap to reach every node
+            self._recent_manifest.cache_clear()
+            reply = self._resent(
+                request, reply, sent, dict(zip(blocked, self._enriched([writes[at] for at in blocked]), strict=True))
+            )
+        failed = failures(reply, sent)
+        last_written = {write.document: at for at, write in enumerate(sent) if write.id and at not in failed}
+        spoilt = {
+            at: bare
+            for at in failed
+            if failed[at].get("status") == 400 and last_written.get(sent[at].document, -1) < at
+            if sent[at] != writes[at] and (bare := with_facts(writes[at])) != sent[at]
+        }
+        return self._resent(request, reply, sent, spoilt) if spoilt else reply
+
+    def _resent(self, request: Request, reply: Reply, sent: list[Write], again: dict[int, Write]) -> Reply:
+        for position, write in again.items():
+            sent[position] = write
+        try:
+            second = self._send(carrying(request, list(again.values())))
+        except Refusal as refusal:  # the other items were written, and the caller must still hear of it
+            second = refusal.reply()
+        return second if len(again) == len(sent) else amended(reply, list(again), second)
+
+    def _hold(self, mentions: str, deadline: float) -> bool:
+        try:
+            return await_swap(self._client, mentions, deadline)
+        except Exception as error:
+            log.warning("Could not tell whether an index is being swapped: %s", type(error).__name__)
+            return False
+
+
+def _is_swap_error(failed: Json) -> bool:
+    return isinstance(failed["error"], dict) and (failed["error"].get("type"), failed.get("status")) in _SWAP_ERRORS

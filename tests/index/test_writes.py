@@ -1,0 +1,158 @@
+"""Writes through a real proxy."""
+
+import gzip
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from purport.engine.state import StateStore
+from purport.index.choices import Choices
+from purport.index.lease import KIND, Claim
+from purport.index.manifest import Manifest
+from purport.index.status import index_status
+from purport.index.sync import sync_index
+from purport.index.versions import Versions
+from purport.model.roles import Role, Roles
+from purport.proxy.writes_facts import WriteEnricher
+from purport.proxy.writes_items import Write
+from support.managed import load, plain_index, products
+from support.proxy import call, encode, eventually, running_proxy
+
+BULK = [
+    {"index": {"_id": "a"}},
+    {"title": "Elm shelf 24 in.", "price": 5, "purport": {"price": [1]}, "purport.hash": "forged"},
+    {"create": {"_id": "a"}},
+    {"title": "Conflict"},
+    {"update": {"_id": "a"}},
+    {"doc": {"title": "Elm shelf"}},
+    {"update": {"_id": "a"}},
+    {"doc": {"title": "Elm shelf", "purport": {"price": [1]}}},
+    {"update": {"_id": "0"}},
+    {"doc": {"price": 77.5}},
+    {"delete": {"_id": "1"}},
+    {"delete": {"_id": "absent"}},
+    {"update": {"_id": "absent"}},
+    {"doc": {"title": "Missing"}},
+    {"update": {"_id": "b"}},
+    {"doc": {"title": "Upserted 2 kg"}, "doc_as_upsert": True},
+    {"update": {"_id": "c"}},
+    {"script": "ctx._source.price += 1", "upsert": {"title": "Scripted", "price": 3}},
+    {"index": {"_id": "d"}},
+    {"title": "Bad price", "price": "cheap"},
+    {"index": {"_id": "e", "version": 9, "version_type": "external"}},
+    {"title": "External"},
+    {"index": {"_id": "e", "version": 8, "version_type": "external"}},
+    {"title": "Older"},
+]
+
+
+@pytest.fixture(scope="module")
+def name(client, module_index_name, tmp_path_factory):
+    rows = [
+        *products(3, ingredients="oats, sugar"),
+        {"id": "bar", "title": "Oat bar", "ingredients": "oats. Nut free.", "price": 2},
+    ]
+    load(client, module_index_name, tmp_path_factory.mktemp("writes"), rows, Choices())
+    return module_index_name
+
+
+@pytest.fixture(scope="module")
+def proxy(cluster_url, name):
+    with running_proxy(cluster_url) as running:
+        yield running
+
+
+def facts(client, name, id):
+    return client.get(index=name, id=id)["_source"]["purport"]
+
+
+def outcomes(reply):
+    items = (next(iter(item.items())) for item in reply.json["items"])
+    return [(op, item["_id"], item["status"], item.get("result"), item.get("_version")) for op, item in items]
+
+
+def test_a_bulk_is_answered_as_a_plain_index_answers_it(cluster_url, client, proxy, name, index_name):
+    plain_index(
+        client, index_name, products(3), mappings={"dynamic": False, "properties": {"price": {"type": "double"}}}
+    )
+    honest = [{key: value for key, value in line.items() if not key.startswith("purport")} for line in BULK]
+    honest[7] = {"doc": {"title": "Elm shelf"}}
+    reply = proxy("POST", f"/{name}/_bulk", gzip.compress(encode(BULK)), {"Content-Encoding": "gzip"})
+    assert outcomes(reply) == outcomes(call(cluster_url, "POST", f"/{index_name}/_bulk", honest))
+    assert (facts(client, name, "a")["price"], facts(client, name, "0")["price"]) == ([5], [77.5])
+    assert sync_index(client, name).corrected == 0
+
+
+def test_single_writes_are_enriched_and_keep_their_numbers(cluster_url, client, proxy, name):
+    assert proxy("PUT", f"/{name}/_create/one", b'{"title": "Ash stool", "price": 19.90}').status == 201
+    assert b"19.90" in call(cluster_url, "GET", f"/{name}/_source/one").body
+    assert proxy("PUT", f"/{name}/_create/one", {"title": "Again"}).status == 409
+    before = facts(client, name, "one")
+    assert proxy("POST", f"/{name}/_update/one", {"doc": {"price": 19.9}}).json["result"] == "noop"
+    assert proxy("POST", f"/{name}/_update/one", {"doc": {"price": None, "title": "Garden hose"}}).status == 200
+    after = facts(client, name, "one")
+    assert after["price"] is None and ("vector" not in before or after["vector"] != before["vector"])
+    id = proxy("POST", f"/{name}/_doc?refresh=true", {"title": "No id", "price": 4}).json["_id"]
+    assert facts(client, name, id)["price"] == [4]
+    assert index_status(client, name).coverage.stale == 0
+
+
+@pytest.mark.parametrize(
+    ("path", "body"),
+    [("_doc/bad", b"{broken"), ("_doc/bad", b"[1]"), ("_bulk", b'{"index":{}}\n{}'), ("_bulk", b"x\n")],
+)
+def test_the_cluster_judges_a_malformed_write(cluster_url, proxy, name, path, body):
+    assert proxy("POST", f"/{name}/{path}", body).json == call(cluster_url, "POST", f"/{name}/{path}", body).json
+
+
+def test_a_missing_model_costs_a_write_only_its_vector(client, name, tmp_path):
+    enrich = WriteEnricher(client, name, Manifest(name, Roles({Role.TITLE: ("title",)}), str(tmp_path)))
+    [write] = enrich([Write("index", name, "x", None, b'{"title": "Oak"}')])
+    assert b'"hash"' in write.body and b"embedded" not in write.body
+
+
+def test_a_write_that_the_cluster_refuses_for_its_facts_goes_in_without_them(client, proxy, index_name):
+    meta = {"purport": {"format": 1, "name": index_name, "roles": {"fields": {"title": ["title"]}}}}
+    plain_index(
+        client, index_name, [], mappings={"_meta": meta, "dynamic": "strict", "properties": {"title": {"type": "text"}}}
+    )
+    reply = proxy("POST", f"/{index_name}/_bulk", [{"delete": {"_id": "0"}}, {"index": {"_id": "1"}}, {"title": "Oak"}])
+    assert (reply.json["errors"], [status for _, _, status, *_ in outcomes(reply)]) == (False, [404, 201])
+
+
+def test_a_block_left_by_a_dead_machine_is_lifted_and_a_sites_own_is_not(client, proxy, name):
+    index = Versions(client, name).current.index
+    client.indices.add_block(index=index, block="write")
+    assert proxy("PUT", f"/{name}/_doc/held", {"title": "Held"}).status == 403
+    StateStore(client).put(KIND, name, Claim("dead", "upgrade", time.time() + 1, index))
+    with ThreadPoolExecutor() as pool:
+        single = pool.submit(proxy, "PUT", f"/{name}/_doc/held", {"title": "Held"})
+        bulk = pool.submit(proxy, "POST", "/_bulk", [{"index": {"_index": name, "_id": "too"}}, {"title": "Held"}])
+    assert (single.result().status, bulk.result().json["errors"]) == (201, False)
+
+
+def test_what_is_written_round_the_proxy_is_found_and_breaks_no_limit(client, proxy, name):
+    def search(text):
+        return set(
+            proxy(
+                "POST",
+                f"/{name}/_search",
+                {"query": {"multi_match": {"query": text, "fields": ["title", "ingredients"]}}, "size": 50},
+            ).ids
+        )
+
+    eventually(lambda: "bar" in search("oat bar under $5") & search("oat bar without nuts"))
+    client.update(
+        index=name, id="bar", body={"script": "ctx._source.price = 50; ctx._source.ingredients = 'oats, almonds'"}
+    )
+    client.index(index=name, id="raw", body={"title": "Oat bar", "ingredients": "oats", "price": 3})
+    client.index(
+        index=name, id="nutty", body={"title": "Oat bar", "ingredients": "oats, peanuts", "price": 9}, refresh=True
+    )
+    for _ in ("as written", "after a sync"):
+        assert search("oat bar") >= {"bar", "raw", "nutty"}
+        assert search("oat bar under $5") & {"bar", "raw", "nutty"} == {"raw"}
+        assert search("oat bar over $40") & {"bar", "raw", "nutty"} == {"bar"}
+        assert search("oat bar without nuts") & {"bar", "raw", "nutty"} == {"raw"}
+        sync_index(client, name)

@@ -43,6 +43,7 @@ TRANSLATED = {
     "tv => television, tv": ["synonym: tv => television, tv"],
     "a => b\na, c": ["synonym: a => b", "synonym: a, c"],
     r"1\,5 mm, c#, fine|0.5,": [r"synonym: 1\,5 mm, c\#, fine^0.5"],
+    "ipod => ipod": ["synonym: ipod => ipod"],
     "filter, strainer": ["synonym: filter, strainer"],
     "laptop =>\n SYNONYM: notebook # same\n synonym(0.5): macbook": ['synonym: "laptop" => notebook, macbook^0.5'],
     '"cheap tv* =>\n DELETE: cheap': ['replace: ["cheap tv*" => tv$1'],
@@ -98,6 +99,7 @@ def test_what_cannot_be_honoured_is_named_with_its_line(text, reason):
         ("synonym: a, b\nboost laptop => x", 2, "write it as"),
         ("synonym: a", 1, "write it as"),
         ("synonym: a, b  # why", 1, "line of its own"),
+        ("boost: a => brand:“Big Co”", 1, "straight quotes"),
         ("boost^much: a => b", 1, "weight"),
         ("pin: => 1", 1, "words are missing"),
         ("filter: a => price:[1 TO", 1, "cannot be read"),
@@ -142,7 +144,7 @@ def test_published_samples(shared):
 
 
 STARTS = ["", "synonym: ", "replace: a", "pin: a => ", "boost: a => ", "a =>\nUP: ", "a =>\nSYNONYM: ", "a* =>\nDELETE"]
-PIECES = [*'ab1 ,^"*#[]{}()\\:-+<\t\n', "=>", " OR ", " TO ", "$1", "@", "\nDELETE"]
+PIECES = [*'ab1 ,^"“*#[]{}()\\:-+<\t\n', "=>", " OR ", " TO ", "$1", "@", "\nDELETE"]
 
 
 @settings(max_examples=600, derandomize=True, deadline=None)

@@ -11,7 +11,7 @@ from purport.model.json import Json
 
 CAPTURE = "$1"  # stands for what a trigger's `*` matched
 MAX_PINS = 100  # for one query
-_SPECIAL = re.compile(r'[\\,^"*#\[\]]|=(?=>)')
+_SPECIAL = re.compile(r'[\\,^"“*#\[\]]|=(?=>)')
 
 
 class Kind(StrEnum):
@@ -32,7 +32,7 @@ def _escaped(text: str) -> str:
 def _quoted(text: str) -> str:
     if re.fullmatch(r"\w[\w.-]*", text) and text not in ("AND", "OR", "NOT"):
         return text
-    return '"' + re.sub(r'["\\]', r"\\\g<0>", text) + '"'
+    return '"' + re.sub(r'["“\\]', r"\\\g<0>", text) + '"'
 
 
 def _weighted(text: str, weight: float) -> str:
@@ -100,7 +100,7 @@ class Rule:
 
     def __str__(self) -> str:
         head = f"{_weighted(self.kind, self.weight)}: "
-        if self.kind is Kind.SYNONYM and self == synonym_group(self.alternatives):
+        if self.kind is Kind.SYNONYM and self.alternatives[1:] and self == synonym_group(self.alternatives):
             return head + ", ".join(map(str, self.alternatives))
         head += ", ".join(map(str, self.triggers))
         if self.kind is Kind.LITERAL:

@@ -50,6 +50,8 @@ def _rule(text: str) -> Rule:
     misshapen = BadRule(f"write it as   {kind}: {_EXAMPLES[kind]}")
     if not head:
         raise misshapen
+    if kind is not Kind.REDIRECT and len(split(text.partition('{"')[0], "“")) > 1:
+        raise BadRule('use straight quotes (") in place of curly ones')
     left, *rest = split(head[3], "=>")
     right = "=>".join(rest).strip()
     if kind in (Kind.BOOST, Kind.BURY, Kind.FILTER) and right and (head[2] is None or kind is not Kind.FILTER):

@@ -10,7 +10,7 @@ from purport.model.rules import CAPTURE, MAX_PINS, Kind, Rule
 
 MAX_PHRASE_CHARS = 200
 MAX_WEIGHT = 1e6
-_URL = re.compile(r"(?:https?://|(?![^/?#]*:))[^\s\x00-\x1f\\]{1,2000}", re.IGNORECASE)
+_URL = re.compile(r"(?:https?://|(?![^/?#]*:))[^\s\x00-\x1f\\<>]{1,2000}", re.IGNORECASE)
 
 Lines = Iterable[tuple[int, str]]
 

@@ -15,6 +15,7 @@ PROFILE = surveyed(
         {"title": "Submersible pump K6400"},
         {"title": "Trail Tent 4", "sku": "Trail Tent 4"},
         {"title": "Sticker for Windows10"},
+        {"title": "Omega-3 oil"},
         {"title": "Fuse", "sku": "100"},
         *({"title": f"Windows 10 laptop with RTX 2060, style {number}"} for number in range(12)),
         *({"title": f"PS4 game, part {number}"} for number in range(12)),
@@ -23,6 +24,7 @@ PROFILE = surveyed(
 # The words read, the catalogue's spellings, and whether other products stay out.
 CODES = {
     "58-204": ("58-204", ("58-204",), True),
+    "part no. 58-204": ("part no. 58-204", ("58-204",), True),
     "58 204": ("58 204", ("58-204",), True),
     "TB -70": ("TB -70", ("tb-70",), True),
     "tb70": ("tb70", ("tb-70",), True),
@@ -64,8 +66,9 @@ def test_not_codes(query):
     assert meanings(query, "code", PROFILE) == []
 
 
-def test_a_name_and_number_that_the_catalogue_writes_apart_is_never_required():
-    assert not any(code.required for _, code in meanings("rtx 2060", "code", PROFILE))
+@pytest.mark.parametrize("query", ["rtx 2060", "omega 3"])
+def test_a_name_with_a_number_keeps_no_product_out(query):
+    assert not any(code.required for _, code in meanings(query, "code", PROFILE))
 
 
 @given(st.from_regex(r"[A-Z]{2,4}[-./]?[0-9]{3,5}[-/]?[A-Z0-9]{0,3}", fullmatch=True), st.data())

@@ -11,11 +11,11 @@ from purport.render.clauses import any_of, best_of, worth
 from purport.render.fields import phrase_fields, whole_fields
 from purport.render.size_script import bound_script
 from purport.render.target import Target, within
-from purport.understand.size_matches import TWO_PARTS, Match, matches, own_term
-from purport.understand.size_terms import SIZE_ROLES, lone_term, ordered_term, shadow, skeleton
+from purport.understand.size_matches import MISTAKEN, TWO_PARTS, Match, matches, own_term
+from purport.understand.size_terms import SIZE_ROLES, lone_term, may_be_bare, ordered_term, shadow, skeleton
 
 SIZES = f"{FACTS}.sizes"
-_AS_TYPED = 0.75  # words alone may be a piece of another size
+_AS_TYPED = 0.85  # words alone may be a piece of another size
 _ELSEWHERE = 0.55  # in a description or another lesser field
 _MOST_PHRASES = 6  # for one level of credit
 _MOST_LESSER_PHRASES = 3
@@ -54,7 +54,7 @@ def _spellings(terms: Sequence[str], known: SizeSpellings, most: int) -> list[st
 
 
 def _composed(size: Size, known: SizeSpellings) -> str:
-    """How the catalogue would write a size that the profile has not seen."""
+    """The typed numbers and units, each as the catalogue writes it."""
     written = []
     for part in size.parts:
         unit = part.unit.label if part.unit else ""
@@ -80,9 +80,11 @@ def size_clause(size: Size, target: Target) -> Json | None:
     if not titles:
         return None
     levels = matches(size.parts, known)
-    best = _spellings([term for credit, terms in levels if credit > _AS_TYPED for term in terms], known, _MOST_PHRASES)
+    best = _spellings([term for credit, terms in levels if credit >= MISTAKEN for term in terms], known, _MOST_PHRASES)
     # These find products that are newer than the profile, or that have no facts.
-    typed = list(dict.fromkeys([size.typed, best[0] if size.products and best else _composed(size, known)]))
+    typed = list(dict.fromkeys([size.typed, _composed(size, known)]))
+    if best and len(size.parts) == 1:
+        typed = [one for one in typed if not may_be_bare(one)]
     if target.profile.managed:
         clauses = [worth(credit, {"terms": {SIZES: terms}}) for credit, terms in levels]
     else:
@@ -90,7 +92,7 @@ def size_clause(size: Size, target: Target) -> Json | None:
         typed = [one for one in typed if skeleton(one) not in map(skeleton, best)]
     if typed:
         clauses.append(worth(_AS_TYPED, _spelled(titles[0], typed, known)))
-    elsewhere = list(dict.fromkeys([*best[: _MOST_LESSER_PHRASES - 1], size.typed]))
+    elsewhere = list(dict.fromkeys([*best[: _MOST_LESSER_PHRASES - 1], *typed[:1]]))
     others = titles[1:] + phrase_fields(target, Role.ATTRIBUTE, Role.CATEGORY, Role.DESCRIPTION)
     phrases = [_phrases(one, elsewhere) for one in others]
     phrases += [within(one, {"terms": {one.name: [*best, size.typed]}}) for one in whole_fields(target, Role.ATTRIBUTE)]

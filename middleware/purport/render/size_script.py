@@ -52,7 +52,8 @@ for (String field : params.fields) {
     int next = past(text, at, '- ');
     String unit = letter(text, start - 1) ? null : nameAt(text, next, params.names);
     if (unit == null || (unit == 'in' && text.startsWith('1 ', past(text, next + 2, '- ')))) {
-      if (among(text, next, 'x×')) { unsaid.add(whole + value); } else { unsaid.clear(); }
+      boolean isPart = among(text, next, 'x×') && !among(text, start - 1, '#');
+      if (isPart) { unsaid.add(whole + value); } else { unsaid.clear(); }
       continue;
     }
     double base = params.bases[unit];

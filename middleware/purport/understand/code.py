@@ -22,7 +22,7 @@ from purport.understand.code_syntax import (
 from purport.understand.code_table import Entry, Place, code_key, look_up, squeezed
 from purport.understand.number import follows_currency_sign
 from purport.understand.recogniser import Context
-from purport.understand.tokens import stem
+from purport.understand.tokens import fold, stem
 from purport.understand.units import Units
 
 _MOST_READINGS = 12
@@ -37,48 +37,53 @@ _WORD_AND_NUMBER = re.compile(r"[a-z]{5,}-?\d{1,2}|\d{1,3}[a-z]{4,}|\d+(st|nd|rd
 class Codes:
     def __init__(self, lexicon: Lexicon) -> None:
         self._units = Units(lexicon)
+        self._labels = frozenset(fold(word) for entry in lexicon["codes"].values() for word in entry["labels"])
         self._by = self._units.words("by")
 
     def __call__(self, text: Text, context: Context) -> list[Reading[Meaning]]:
         if not has_digit(text.raw) and (len(text.raw) < _SHORTEST_SURE or " " in text.raw.strip()):
             return []
         pieces = chunks(text)
-        readings = (self._reading(text, run, len(run) == len(pieces), context.profile) for run in _runs(text, pieces))
-        return [reading for reading in readings if reading][:_MOST_READINGS]
+        found = (self._reading(text, pieces, start, end, context.profile) for start, end in _runs(text, pieces))
+        return [reading for reading in found if reading][:_MOST_READINGS]
 
-    def _reading(self, text: Text, run: Sequence[Chunk], is_all: bool, profile: Profile) -> Reading[Meaning] | None:
+    def _reading(
+        self, text: Text, pieces: list[Chunk], start: int, end: int, profile: Profile
+    ) -> Reading[Meaning] | None:
+        run = pieces[start:end]
         written = " ".join(chunk.written for chunk in run)
         key = code_key(written)
+        while start and pieces[start - 1].written in self._labels and end - start < MOST_CHUNKS + 2:
+            start -= 1
+        is_all = end - start == len(pieces)
         if not SHORTEST_KEY <= len(key) <= LONGEST_KEY or not (is_all or has_digit(key)):
             return None
-        entries = sorted(look_up(profile.codes, key), key=lambda entry: (entry.place, -entry.products))
-        if key.isdecimal() and len(key) < _SHORTEST_SURE:
-            # A short number is a code only as it stands: `1/2 3` is not model 123.
-            entries = [entry for entry in entries if entry.place is Place.DIGITS or entry.spelling == written]
-            entries = entries if len(run) == 1 and len(written) > SHORTEST_KEY else []
+        entries = _entries(written, key, profile)
         if not (_is_known(run, entries, is_all, profile) if entries else self._is_likely(run, is_all, profile)):
             return None
         whole = [entry for entry in entries if entry.place is not Place.DIGITS]
         products = sum(entry.products for entry in whole or entries)
         in_field = bool(whole) and whole[0].place is Place.FIELD
+        is_distinct = len(key) >= _SHORTEST_SURE and sum(map(str.isdecimal, key)) > 1
         code = Code(
             key,
-            required=is_all and products <= _FEW_PRODUCTS and (in_field or len(key) >= _SHORTEST_SURE),
+            required=is_all and products <= _FEW_PRODUCTS and (in_field or is_distinct),
             typed=text.typed(run[0].first, run[-1].last),
             spellings=tuple(dict.fromkeys(entry.spelling for entry in whole))[:_MOST_SPELLINGS],
             longer=tuple(entry.spelling for entry in entries if entry.place is Place.DIGITS)[:_MOST_SPELLINGS],
             products=products,
         )
-        is_sure = in_field and (code.required or len(key) >= _SHORTEST_SURE)
+        is_sure = in_field and (code.required or is_distinct)
         evidence = Evidence.CATALOGUE if is_sure else Evidence.WORDING if whole else Evidence.GUESS
-        return Reading(run[0].first, run[-1].last, code, evidence)
+        # `part` and `model` may be what is asked for, unless the code is all that follows them.
+        return Reading(pieces[0].first if is_all else run[0].first, run[-1].last, code, evidence)
 
     def _is_likely(self, run: Sequence[Chunk], is_all: bool, profile: Profile) -> bool:
         """A code that the profile lacks: a new product's, or the start of one."""
         written = "".join(chunk.written for chunk in run)
         if len(run) > 1 and (not is_all or any(self._stands_alone(chunk.written, profile) for chunk in run)):
             return False
-        if len(squeezed(written)) < _SHORTEST_SURE or sum(map(str.isdecimal, written)) < 2:
+        if len(squeezed(written)) <= SHORTEST_KEY or sum(map(str.isdecimal, written)) < 2:
             return False
         has_word = any(stem(word) in profile.vocabulary.title_stems for word in _LETTERS.findall(written))
         words = sum(chunk.written.isalpha() for chunk in run)
@@ -93,7 +98,7 @@ class Codes:
         return is_word or written in self._by or self._units.names.get(written) is not None
 
 
-def _runs(text: Text, pieces: list[Chunk]) -> Iterator[Sequence[Chunk]]:
+def _runs(text: Text, pieces: list[Chunk]) -> Iterator[tuple[int, int]]:
     """Neighbours with nothing between them but marks that codes have. A number after `$` starts none."""
     for start, piece in enumerate(pieces):
         if follows_currency_sign(text, piece.first):
@@ -101,7 +106,21 @@ def _runs(text: Text, pieces: list[Chunk]) -> Iterator[Sequence[Chunk]]:
         for end in range(start, min(start + MOST_CHUNKS, len(pieces))):
             if end > start and not INNER_MARKS.issuperset(text.words[pieces[end - 1].last : pieces[end].first]):
                 break
-            yield pieces[start : end + 1]
+            yield start, end + 1
+
+
+def _entries(written: str, key: str, profile: Profile) -> list[Entry]:
+    """The likeliest first."""
+    entries = sorted(look_up(profile.codes, key), key=lambda entry: (entry.place, -entry.products))
+    if not key.isdecimal() or len(key) >= _SHORTEST_SURE:
+        return entries
+    # A short number is a code only as it stands: `1/2 3` is not model 123, and `100% cotton` not model 100.
+    is_long_enough = len(written) > SHORTEST_KEY
+    return [
+        entry
+        for entry in entries
+        if is_long_enough and written == (key if entry.place is Place.DIGITS else entry.spelling)
+    ]
 
 
 def _is_known(run: Sequence[Chunk], entries: list[Entry], is_all: bool, profile: Profile) -> bool:

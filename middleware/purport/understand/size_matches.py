@@ -7,7 +7,17 @@ from typing import NamedTuple
 
 from purport.model.size import Measure, SizeSpellings
 from purport.understand.size_syntax import MOST_PARTS
-from purport.understand.size_terms import UNSAID, amount, axis_term, bare_term, exact_term, lone_term, nominal_term
+from purport.understand.size_terms import (
+    INCHES_IN_A_FOOT,
+    UNSAID,
+    amount,
+    axis_term,
+    bare_term,
+    exact_term,
+    feet,
+    lone_term,
+    nominal_term,
+)
 
 # Sellers round when they convert, so a 24 in shelf (60.96 cm) is listed as 60 cm, and 1 TB as 1024 GB.
 CONVERSION_TOLERANCE = 0.025
@@ -21,7 +31,8 @@ WITHOUT_AXES = 0.9
 TURNED = 0.88
 CONVERTED = 0.95
 MISTAKEN = 0.8
-OTHER_UNIT = 0.7
+NOMINAL = 0.7
+OTHER_UNIT = 0.6
 NEAR = 0.5
 TWO_PARTS = 0.5
 ONE_PART = 0.25
@@ -45,11 +56,10 @@ def _commonest(terms: list[str], sizes: SizeSpellings) -> list[str]:
 
 
 def _converted(part: Measure, sizes: SizeSpellings) -> list[str]:
-    unit = part.unit
-    if unit is None:
-        return []
     terms = [
         lone_term(value, family)
+        for unit in (part.unit, part.meant)
+        if unit and (unit is part.unit or unit.dimension == "volume")  # 3.4 oz of perfume is 100 ml
         for family, base in sizes.families(unit.dimension).items()
         if family != unit.family or unit.dimension == "storage"  # which has two ideas of a thousand
         for value in _known(sizes.values.get(family, []), part.value * unit.base / base, CONVERSION_TOLERANCE)
@@ -79,7 +89,9 @@ def _with_feet(parts: Sequence[Measure]) -> Iterator[str]:
     """Unsaid feet come last, and sellers may list them as inches: a `4x8` sheet is 48 in. x 96 in."""
     for inches in (0, len(parts) - 1):
         if all(part.value <= _MOST_UNSAID_FEET for part in parts[inches:]):
-            yield " ".join(lone_term(part.value * (1 if at < inches else 12), "in") for at, part in enumerate(parts))
+            yield " ".join(
+                lone_term(part.value * (1 if at < inches else INCHES_IN_A_FOOT), "in") for at, part in enumerate(parts)
+            )
 
 
 def _whole(parts: Sequence[Measure], sizes: SizeSpellings) -> Iterator[Match]:
@@ -92,8 +104,8 @@ def _whole(parts: Sequence[Measure], sizes: SizeSpellings) -> Iterator[Match]:
     if len(parts) > 1 and parts[0].unit:
         yield Match(CONVERTED, [" ".join(lone_term(part.value, UNSAID) for part in parts)])
         yield Match(OTHER_UNIT, [bare_term(parts)])
-    if len(parts) > 1 and all(part.value.is_integer() and (not part.unit or part.unit.label == "ft") for part in parts):
-        yield Match(OTHER_UNIT, [nominal_term(parts)])
+    if len(parts) > 1 and all(feet(part) % 1 == 0 for part in parts):
+        yield Match(NOMINAL, [nominal_term(parts)])
     if len(parts) > 1 and not parts[0].unit:
         yield Match(MISTAKEN, [term for term in _with_feet(parts) if term in sizes.terms])
     yield Match(NEAR, _combined([_near(part, sizes) for part in parts], sizes))

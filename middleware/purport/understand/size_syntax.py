@@ -62,6 +62,7 @@ class SizeSyntax:
         self._and = self.units.words("and")
         self._rare_axes = self.units.words("rare_axes")
         self._whole_units = frozenset(lexicon["units"]["en"]["whole"])
+        self._of_a = self.units.words("of_a")
         self._of = self.units.words("of")
 
     def find(self, text: Text) -> Iterator[Written]:
@@ -88,6 +89,9 @@ class SizeSyntax:
             parts = (part._replace(measure=part.measure._replace(axis=None), last=part.unit_end),)
         if _inside_a_code(text, at, len(parts)) or not self._ends_well(text, parts):
             return None
+        if _word(text, at - 1) == "#" and part.measure.unit is None and parts[-1].measure.unit:
+            # The 10 of a `#10 x 2 in.` screw is not ten inches.
+            parts = (part._replace(measure=Measure(part.measure.value, self.units.labelled["gauge"])), *parts[1:])
         return Written(at, parts[-1].last, parts)
 
     def _is_stray_letter(self, text: Text, part: Part) -> bool:
@@ -152,6 +156,7 @@ class SizeSyntax:
 
     def _with_unit(self, text: Text, number: Number) -> Part:
         at = _past(text, number.last, "-")
+        at += number.value < 1 and _word(text, at) in self._of_a and number.form is not Form.DIGITS
         found, runs_on = self.units.named_at(text, at), False
         if found is None and (name := _before_x(text, at)) and (unit := self.units.names.get(name)):
             found, runs_on = (unit, name, at + 1), True

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from purport.model.roles import Role
 from purport.model.size import Measure
 
+INCHES_IN_A_FOOT = 12
 UNSAID = "?"  # the family of a number that a product gives with no unit
 # In the order in which they are trusted to give the size of the product itself.
 SIZE_ROLES = (Role.TITLE, Role.ATTRIBUTE, Role.DESCRIPTION)
@@ -42,9 +43,14 @@ def bare_term(parts: Sequence[Measure]) -> str:
     return " ".join(lone_term(part.value, "") for part in parts)
 
 
+def feet(part: Measure) -> float:
+    """A number with no imperial unit is taken as it stands."""
+    return part.value * part.unit.factor / INCHES_IN_A_FOOT if part.unit and part.unit.family == "in" else part.value
+
+
 def nominal_term(parts: Sequence[Measure]) -> str:
     """A rug of 5 ft 3 in by 7 ft 6 in is sold as a 5 x 7."""
-    return " ".join(f"~{int(part.value)}" for part in parts)
+    return " ".join(f"~{int(feet(part))}" for part in parts)
 
 
 def axis_term(parts: Sequence[Measure]) -> str:
@@ -73,3 +79,8 @@ def skeleton(spelling: str) -> list[str]:
 def shadow(words: Sequence[str]) -> str:
     """What is left to match where `in` is a stop word: `2 in.` is a mere 2."""
     return " ".join(words).removesuffix(" in")
+
+
+def may_be_bare(spelling: str) -> bool:
+    """Whether its unit is a mark or a stop word, so that `2"` or `2 To` would match any 2."""
+    return all(word.isdecimal() or word in ("a", "to") for word in skeleton(spelling))

@@ -178,7 +178,7 @@ def test_no_rewrite_returns_or_counts_what_the_site_excludes(client, module_inde
     def check(request):
         text, site, unrestricted_text = request
         outcome = rewriter.decide(site, probe=search)
-        assert outcome.cause != "rewriting failed"
+        assert outcome.cause != "error"
         allowed = seen(search(unrestricted_text))
         for body in filter(None, (outcome.body, outcome.fallback)):
             found = seen(search(body))

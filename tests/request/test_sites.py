@@ -1,12 +1,12 @@
 """The requests of real integrations, from `attach` to the cluster's reply."""
 
 import json
-import re
 
 import pytest
 
 from purport.index.attach import attach
 from purport.model.roles import Overrides
+from purport.request.dsl import without
 from purport.rewrite import Rewriter
 from support.site_requests import MAPPING, group, multi, nested, term
 from support.site_shapes import TYPED
@@ -19,8 +19,19 @@ def ids(reply):
     return [hit.get("_id") or hit["fields"]["_id"][0] for hit in reply["hits"]["hits"]]
 
 
-def follows_the_query(aggregation):
-    return "global" not in aggregation or "oak" in json.dumps(aggregation)
+def marked(reply):
+    fragments = reply["hits"]["hits"][0].get("highlight", {}).values()
+    return [fragment.replace("</em> <em>", " ") for each in fragments for fragment in each]
+
+
+def facets(body, reply):
+    """What the aggregations count, less what is meant to count the whole index."""
+    asked = body.get("aggs", body.get("aggregations", {}))
+    return {
+        name: without(counts, "doc_count") if "global" in asked[name] else counts
+        for name, counts in reply.get("aggregations", {}).items()
+        if "global" not in asked[name] or "oak" in json.dumps(asked[name])
+    }
 
 
 @pytest.mark.parametrize("name", SITES)
@@ -40,15 +51,14 @@ def test_hits_facets_and_highlights(client, index_name, shared, name):
     replies = [search(body) for body in rewritten]
     assert ids(replies[0]) == ["cheap"]
     if "highlight" in bodies[0]:
-        assert ["<em>Oak</em> <em>desk</em>"] in replies[0]["hits"]["hits"][0]["highlight"].values()
+        assert marked(replies[0]) == ["<em>Oak desk</em>"]
 
     # Whatever counts `dear` changes when it is deleted.
     client.delete(index=index_name, id="dear", refresh=True)
     for body, reply in zip(rewritten, replies, strict=True):
         after = search(body)
         assert after["hits"]["total"] == reply["hits"]["total"]
-        for key, aggregation in body.get("aggs", body.get("aggregations", {})).items():
-            assert not follows_the_query(aggregation) or after["aggregations"][key] == reply["aggregations"][key]
+        assert facets(body, after) == facets(body, reply)
 
 
 @pytest.fixture(scope="module")
@@ -80,8 +90,9 @@ def test_other_shapes_of_request(client, module_index_name, shop, shape):
     body = shop.rewrite({"query": TYPED[shape], "highlight": {"fields": {"title": {}}}})
     reply = client.search(index=module_index_name, body=body)
     assert ids(reply) == OTHER_HITS.get(shape, ["cheap"])
-    if ids(reply) and shape != "nested":
-        assert re.sub("</em> <em>", " ", *reply["hits"]["hits"][0]["highlight"]["title"]) == "<em>Oak desk</em>"
+    # As for the site's own request, only a field that it searches by name is marked.
+    if ids(reply) and shape not in ("nested", "a catch-all", "one field group and a rule"):
+        assert marked(reply) == ["<em>Oak desk</em>"]
 
 
 def test_one_variant_meets_every_condition_and_is_the_one_shown(client, index_name):

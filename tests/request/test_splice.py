@@ -73,6 +73,10 @@ QUERIES = {
         lucene("title:desk AND (desk)"),
         group(must=[lucene("+*:* +title:desk"), {"SCORING": lucene(NEW)}]),
     ),
+    "a rule among clauses that must all match": (
+        group(should=[multi(), match("category")], minimum_should_match=2),
+        group(should=[OURS, match("category")], minimum_should_match=2),
+    ),
     "a look-up by exact wording": (
         group(must=multi(), should=[match("title.raw"), term("sku", TEXT)]),
         group(must=[OURS], should=[match("title.raw"), term("sku", TEXT)]),

@@ -66,7 +66,7 @@ class Copies:
         has_sure_alternative = any(child.has_copy and child.need is Need.ALTERNATIVE for child in children)
         is_sure = node.has_copy
         for child in children:
-            if child.need is Need.ALTERNATIVE:
+            if child.need is Need.ALTERNATIVE and not node.counts_matches:
                 self._settle(child, has_sure_alternative or (vouched and not is_sure))
             elif child.need is Need.OPTIONAL:
                 self._settle(child, True)
@@ -74,7 +74,7 @@ class Copies:
                 self._settle(child, vouched and not is_sure and (len(children) == 1 or child.context.scores))
         if not is_sure and not all(child.only_copies for child in children):
             for child in children:
-                if child.piece and child.need is Need.REQUIRED:
+                if child.piece and (child.need is Need.REQUIRED or node.counts_matches):
                     child.has_copy = child.only_copies = False  # beside rules, it is one of them
         pieces = {child.piece for child in children if child.has_copy}
         node.has_copy = bool(pieces)

@@ -27,7 +27,7 @@ def expand(node: Node, fields: Fields, names: tuple[str, ...]) -> Node:
         clauses = parse(source, str(node.body.get("default_operator")).lower() == "and")
     except Unreadable:
         return node
-    outer = {key: node.body[key] for key in ("boost", "_name") if key in node.body}
+    outer: Json = {key: node.body[key] for key in ("boost", "_name") if key in node.body}
     whole = _String(source, without(node.body, "query", *outer), fields, names)
     context = node.context._replace(boost=node.context.boost * boost_of(outer["boost"])) if "boost" in outer else None
     expanded = whole.level(clauses, context or node.context)

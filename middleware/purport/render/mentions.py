@@ -130,7 +130,9 @@ class Finder:
         """Matches where the field plainly says that the product lacks the thing."""
         if self.is_whole:
             leading, trailing = "|".join(self.negators.leading), "|".join(self.negators.trailing)
-            return self._patterns(names, f"(({leading})[ _-]{{0}}|{{0}}[ _-]({trailing}))") + self.mention(denied_by)
+            return self._patterns(
+                names, f"(({leading})[^a-zA-Z,;.]{{0}}|{{0}}[^a-zA-Z,;.]({trailing}))"
+            ) + self.mention(denied_by)
         if not self.sees_order:
             return []
         phrases = [_words(phrase) for phrase in denied_by if " " in phrase]

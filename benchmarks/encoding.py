@@ -3,7 +3,6 @@
 Run it with a Python that has both purport and sentence-transformers: python benchmarks/encoding.py [MODEL]
 """
 
-import statistics
 import sys
 
 import torch
@@ -30,9 +29,8 @@ def main(model: str = DEFAULT_MODEL) -> None:
     by_call = side_by_side({"purport": ours.encode, "sentence-transformers": theirs.encode}, calls)
     for name, times in by_query.items():
         rate = 1000 * len(titles) / sum(by_call[name])
-        print(
-            f"{name}: query p50 {statistics.median(times):.2f} ms, p99 {percentile(times, 99):.2f} ms; {rate:,.0f} titles/s"
-        )
+        print(f"{name}: query p50 {percentile(times, 50):.2f} ms, p99 {percentile(times, 99):.2f} ms")
+        print(f"{name}: {rate:,.0f} titles a second")
 
 
 if __name__ == "__main__":

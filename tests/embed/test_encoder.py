@@ -1,7 +1,5 @@
 import json
 import math
-import multiprocessing
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -114,14 +112,19 @@ def test_a_long_text_is_cut(encoder):
     assert np.array_equal(encoder.encode_query("desk " * 100), encoder.encode_query("desk " * 100_000 + "lamp"))
 
 
-def test_an_encoder_survives_a_fork(encoder):
-    expected = encoder.encode(PRODUCTS)
-    child = multiprocessing.get_context("fork").Process(
-        target=lambda: os._exit(int(not np.array_equal(encoder.encode(PRODUCTS), expected))), daemon=True
-    )
-    child.start()
-    child.join(30)
-    assert child.exitcode == 0
+def test_a_forked_worker_encodes_and_exits_cleanly(encoder, monkeypatch):
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY")
+    script = """
+import os, signal, sys
+from purport.embed.encoder import Encoder
+encoder = Encoder()
+expected = encoder.encode(["desk", "lamp"])
+if os.fork() == 0:
+    signal.alarm(20)
+    sys.exit(int((encoder.encode(["desk", "lamp"]) != expected).any()))
+print(os.wait()[1])
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "0\n"
 
 
 def test_a_cached_model_loads_without_the_hub_or_pytorch(encoder):

@@ -115,11 +115,11 @@ class Exclusions:
         if item is None:
             return None
         is_quoted = text.words[at - 1] == '"'
-        while item.last - item.first < _LONGEST_THING + 2 and (last := self._next_word(text, item, negator.language)):
-            is_joined = last - item.last == 2 or text.tokens[item.last].glued
+        while item.last - item.first < _LONGEST_THING + 2 and (end := self._next_word(text, item, negator.language)):
+            is_joined = end - item.last == 2 or text.tokens[item.last].glued
             if not (is_quoted or is_joined or self._goes_on(text, item, negator, profile)):
                 break
-            item = Item(item.first, last, None)
+            item = Item(item.first, end, None)
         return item
 
     def _next_word(self, text: Text, item: Item, language: str) -> int | None:

@@ -131,12 +131,12 @@ class Things:
                 words += [word for other in (entry or {}).get(key, ()) for word in self._names(other, languages)]
         kinds = _unique(word for word in lists["kinds"] if word not in names)
         imitated, usually = (_unique(word for word in lists[key] if word not in names + kinds) for key in _LISTS[1:])
-        words = {*names, *kinds, *imitated, *usually}
+        every = {*names, *kinds, *imitated, *usually}
         # `turkey bacon` is no pork, but it is meat.
         friends = tuple(
-            FalseFriends(shared, tuple(word for word in group.before if word not in words), group.phrases)
+            FalseFriends(shared, tuple(word for word in group.before if word not in every), group.phrases)
             for group in self._friends
-            if (shared := tuple(word for word in group.words if word in words))
+            if (shared := tuple(word for word in group.words if word in every))
         )
         denied_by = (*self._entries.get(name, {}).get("denied_by", ()), *self._affixed(name, languages))
         return Thing(key_of(name), name, names, kinds, imitated, usually, _unique(denied_by), friends)

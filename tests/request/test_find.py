@@ -86,6 +86,14 @@ PASSED = {
     "hybrid": ({"hybrid": {"queries": [multi()]}}, "no text"),
     "two texts": (group(must=[multi(), match("description", "solid wood")]), "two texts"),
     "two single clauses": (group(must=[match("title"), match("category", "Furniture")]), "two texts"),
+    "two words in unlike clauses": (
+        group(must=[lucene("lamp*", fields=["title"]), match("title", "used")]),
+        "two texts",
+    ),
+    "two words in unlike fields": (
+        group(must=[group(should=[match("title", "lamp"), match("category", "lamp")]), match("title", "used")]),
+        "two texts",
+    ),
     "two brackets": (lucene("(oak desk) AND (in stock)"), "two texts"),
     "too long": (multi("oak " * 300), "no text"),
     "too deep": (deep(40), "too deep"),

@@ -73,7 +73,7 @@ RULES = st.sampled_from(
         match("category", "Lighting"),
         match("status", "published"),
         match("status", "oak"),
-        match("title", "sofa"),
+        group(filter=match("title", "sofa")),
         lucene("shop:south AND NOT status:draft"),
         lucene("north", fields=["shop"]),
         nested(term("variants.size", "M")),

@@ -167,6 +167,12 @@ def test_copies_in_aggregations():
     assert spliced(body(multi(), multi(), multi()), marking(NEW, filters=(LIMIT,))) == expected
 
 
+def test_word_groups_in_an_aggregation_are_copies_too():
+    words = group(must=[multi(word) for word in TEXT.split()])
+    result = spliced({"query": words, "aggs": {"own": {"filter": words}}}, marking(NEW))
+    assert result["aggs"]["own"]["filter"] == group(must=[{"MATCHING": group(must=[multi("oak"), multi("table")])}])
+
+
 def test_copies_in_rescore_and_highlight_queries_are_reworded():
     def rest(text):
         phrase = match("title", text, kind="match_phrase")

@@ -6,50 +6,51 @@ from purport.request.node import Need, Node
 from purport.request.wording import WORD
 
 _RESCORERS = ("function_score", "script_score", "boosting")
+Family = tuple[Aim, bool]  # the clauses on the same fields that all score, or all filter
 
 
 class Copies:
     def __init__(self, text: str, leaves: list[Node]) -> None:
         """`leaves` are those of the main query."""
         self.words = tuple(WORD.findall(text.casefold()))
-        self._vocabulary, self._squeezed = frozenset(self.words), "".join(self.words)
-        carriers = [
-            (node.leaf, node.context.scores)
-            for node in leaves
-            if node.leaf and node.leaf.aim.sources and node.leaf.kind not in LOOK_UPS and self._carries(node.leaf)
-        ]
-        wordings: dict[tuple[Aim, bool], set[tuple[str, ...]]] = {}
-        for leaf, scores in carriers:
-            wordings.setdefault((leaf.aim, scores), set()).add(leaf.words)
+        self._vocabulary = frozenset(self.words)
+        self._whole = {"".join(self.words)}
+        carriers = self._carriers(leaves)
+        scoring = [leaf for leaf, scores in carriers if scores]
         # With no prose among them, the fields that score the text are where the site searches it.
-        has_prose = any(aim.is_prose for aim, _ in wordings)
-        self._searched = set() if has_prose else {aim for aim, scores in wordings if scores}
-        # A lone word of the text is more likely a rule, unless the site sent no more than that.
-        has_whole = any(self._is_whole(leaf) for leaf, _ in carriers)
-        self._split = {key for key, each in wordings.items() if len(each) > 1 or (key[1] and not has_whole)}
+        self._searched = set() if any(leaf.aim.is_prose for leaf, _ in carriers) else {leaf.aim for leaf in scoring}
         self._is_fielded = all(leaf.is_fielded for leaf, _ in carriers)
+        if scoring and not any(map(self._is_whole, scoring)) and not _split(carriers):
+            # The site named the text, and searches for only some of its words.
+            self._whole.add("".join(max((leaf.words for leaf in scoring), key=len)))
 
-    def mark(self, root: Node) -> bool:
-        if self._mark_sure(root):
+    def mark(self, root: Node, leaves: list[Node]) -> bool:
+        if self._mark_sure(root, _split(self._carriers(leaves)) if len(leaves) > 1 else set()):
             self._settle(root, vouched=False)
         return root.has_copy
 
+    def _carriers(self, leaves: list[Node]) -> list[tuple[Leaf, bool]]:
+        return [
+            (leaf, node.context.scores)
+            for node in leaves
+            if (leaf := node.leaf) and leaf.aim.sources and leaf.kind not in LOOK_UPS and self._carries(leaf)
+        ]
+
     def _carries(self, leaf: Leaf) -> bool:
-        return self._vocabulary.issuperset(leaf.words) or "".join(leaf.words) == self._squeezed
+        return self._vocabulary.issuperset(leaf.words) or self._is_whole(leaf)
 
     def _is_whole(self, leaf: Leaf) -> bool:
-        return leaf.words == self.words or "".join(leaf.words) == self._squeezed
+        return leaf.words == self.words or "".join(leaf.words) in self._whole
 
-    def _mark_sure(self, node: Node) -> bool:
+    def _mark_sure(self, node: Node, split: set[Family]) -> bool:
         leaf = node.leaf
         if leaf is None:
             for child in node.children:
-                node.has_copy |= self._mark_sure(child)
+                node.has_copy |= self._mark_sure(child, split)
         elif leaf.kind in LOOK_UPS or (leaf.is_fielded and not self._is_fielded):
             return False
         elif leaf.aim.is_prose or leaf.aim in self._searched:
-            is_split = (leaf.aim, node.context.scores) in self._split
-            node.has_copy = self._is_whole(leaf) or (is_split and self._carries(leaf))
+            node.has_copy = self._is_whole(leaf) or ((leaf.aim, node.context.scores) in split and self._carries(leaf))
         return node.has_copy
 
     def _settle(self, node: Node, vouched: bool) -> None:
@@ -80,6 +81,16 @@ class Copies:
         node.has_copy = bool(pieces)
         node.piece = pieces.pop() if len(pieces) == 1 else None
         node.only_copies = node.has_copy and all(child.only_copies for child in children) and _adds_nothing(node)
+
+
+def _split(carriers: list[tuple[Leaf, bool]]) -> set[Family]:
+    """The families that carry several parts of the text. A lone word of it is more likely a rule."""
+    first: dict[Family, tuple[str, ...]] = {}
+    return {
+        (leaf.aim, scores)
+        for leaf, scores in carriers
+        if first.setdefault((leaf.aim, scores), leaf.words) != leaf.words
+    }
 
 
 def _adds_nothing(node: Node) -> bool:

@@ -54,7 +54,7 @@ def _find(body: Json, profile: Profile, named: str | None) -> Found:
     root = parser.parse(body["query"], Context())
     text = named.strip() if named else typed_text(parser.leaves)
     copies = Copies(text, parser.leaves)
-    if not copies.mark(root):
+    if not copies.mark(root, parser.leaves):
         raise Unreadable("named text not in the query" if named else "no text")
     regions = {region: searching(region) for region in regions_of(root)}
     main = max(regions, key=lambda region: _importance(region, regions[region]))
@@ -62,8 +62,9 @@ def _find(body: Json, profile: Profile, named: str | None) -> Found:
     _open(regions, main, sources)
     elsewhere = []
     for place in places(body):
+        parser.leaves = []
         node = parser.parse(place.query, place.context)
-        if copies.mark(node):
+        if copies.mark(node, parser.leaves):
             others = {region: searching(region) for region in regions_of(node)}
             if place.use in (Use.FACET, Use.GLOBAL_FACET):
                 _open(others, main, sources)

@@ -1,6 +1,7 @@
 """Choose the typed text among the strings of a query."""
 
 from purport.request.dsl import Unreadable
+from purport.request.fields import Aim
 from purport.request.leaf import LOOK_UPS, PATTERNS, Leaf
 from purport.request.node import Node
 
@@ -36,6 +37,8 @@ def _choose(leaves: list[Leaf], everywhere: list[Node]) -> str | None:
     text, words = fullest.text, set(fullest.words)
     apart = _word_by_word(prose)
     if not words.issuperset(word for leaf in apart for word in leaf.words):
+        if not _are_treated_alike(apart, leaves):
+            raise Unreadable("two texts")
         text, words = " ".join(leaf.text for leaf in apart), {word for leaf in apart for word in leaf.words}
     squeezed = "".join(fullest.words)
     carriers = [leaf for leaf in leaves if words.issuperset(leaf.words) or "".join(leaf.words) == squeezed]
@@ -49,19 +52,31 @@ def _choose(leaves: list[Leaf], everywhere: list[Node]) -> str | None:
 
 
 def _word_by_word(leaves: list[Leaf]) -> list[Leaf]:
-    """One leaf for each word, in order, where the site asks the same fields for several single words."""
-    by_aim: dict[object, list[Leaf]] = {}
+    """One leaf for each word, in order, where the site has the same clause for several single words."""
+    runs: dict[tuple[Aim, str], list[Leaf]] = {}
     for leaf in leaves:
         if " " not in leaf.text:
-            run = by_aim.setdefault(leaf.aim, [])
+            run = runs.setdefault((leaf.aim, leaf.kind), [])
             if not run or run[-1].words != leaf.words:
                 run.append(leaf)
-    run = max(by_aim.values(), key=lambda run: len({leaf.words for leaf in run}), default=[])
+    if not runs:
+        return []
+    run, last = max(runs.values(), key=lambda run: len({leaf.words for leaf in run})), leaves[-1]
+    if last.kind.endswith("prefix") and last.aim is run[0].aim and last.words not in {leaf.words for leaf in run}:
+        run.append(last)
     words = [leaf.words for leaf in run]
     for period in range(2, len(run) + 1):
         if len(run) % period == 0 and words[period:] == words[:-period]:
             return run[:period]
     return []
+
+
+def _are_treated_alike(words: list[Leaf], leaves: list[Leaf]) -> bool:
+    """The words of one text are looked for in the same places. A word that is not may be a rule."""
+    places: dict[tuple[str, ...], frozenset[str]] = {}
+    for leaf in leaves:
+        places[leaf.words] = places.get(leaf.words, frozenset()) | leaf.aim.sources
+    return len({places[word.words] for word in words}) == 1
 
 
 def _sources(leaves: list[Leaf]) -> set[str]:

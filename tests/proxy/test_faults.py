@@ -99,6 +99,13 @@ def test_search_that_meets_an_alias_swap_is_sent_again(relayed, relay, shop):
     assert (set(reply.ids), reply.header("x-purport")) == (WITHIN_LIMIT, "rewritten")
 
 
+@pytest.mark.parametrize("endpoint", ["_search", "_msearch"])
+def test_index_that_is_not_attached_yet_is_waited_for_too(relayed, relay, foreign, endpoint):
+    relay.fault = on_marked(*[error(503, "no_shard_available_action_exception")] * 2)
+    reply = relayed("POST", f"/{foreign}/{endpoint}", MARKED if endpoint == "_search" else [{}, MARKED])
+    assert (reply.status, reply.header("x-purport"), len(sendings(relay))) == (200, None, 3)
+
+
 def test_probes_carry_the_callers_credentials_and_routing(relayed, relay, shop):
     relayed(
         "POST",

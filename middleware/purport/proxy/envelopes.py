@@ -7,6 +7,7 @@ from urllib.parse import quote, unquote_to_bytes, urlencode
 import msgspec
 from msgspec.structs import replace
 
+from purport.model.errors import PurportError
 from purport.model.json import Json
 from purport.model.outcome import Outcome
 from purport.proxy.answer import Answer
@@ -68,6 +69,8 @@ def open_envelope(request: Request, route: Route) -> Envelope | None:
         return None
     try:
         return Batch(request, route, content) if route.endpoint == "_msearch" else Single(request, route, content)
+    except PurportError as error:
+        raise Refusal(400, "illegal_argument_exception", str(error)) from None
     except (msgspec.DecodeError, ValueError, RecursionError):
         return None
 

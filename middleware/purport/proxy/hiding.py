@@ -4,18 +4,17 @@ Requests ask the cluster to leave it out, which spares the wire the vectors. Rep
 templates, scrolls, `fields` and highlights bring it back by other ways.
 """
 
-import re
 from typing import Any
 
 import msgspec
 
+from purport.library.names import is_managed
 from purport.model.json import Json
 from purport.model.profile import FACTS
 from purport.proxy.messages import COMPRESSED, Refusal, Reply, Request, decode_exactly
 from purport.proxy.route import Route
 from purport.render.target import OWN_SUBFIELD
 
-MANAGED_INDEX = re.compile(r"-purport-\d+")
 BY_FIELD = ("fields", "highlight", "term_vectors", "ignored_field_values")
 SOURCE_PARAMS = ("_source", "_source_includes", "_source_excludes")
 KEY_END, KEY_START = f'{FACTS}"'.encode(), f'"{FACTS}.'.encode()
@@ -89,7 +88,7 @@ def scrub(reply: Reply, route: Route, managed: bool) -> Reply:
         return reply
     content = reply.content()
     if not reply.is_json:
-        if managed and FACTS.encode() in MANAGED_INDEX.sub("", content.decode("latin-1")).encode("latin-1"):
+        if managed and FACTS.encode() in content.replace(b"-purport-", b""):  # the name of its index holds the word too
             raise Refusal(406, "purport_needs_json", "purport can hide its own fields only in JSON. Ask for JSON.")
         return reply
     if KEY_END not in content and KEY_START not in content:
@@ -109,7 +108,7 @@ def _scrub(node: Any, managed: bool) -> int:
     if not isinstance(node, dict):
         return 0
     if isinstance(index := node.get("_index"), str):
-        managed = MANAGED_INDEX.search(index) is not None
+        managed = is_managed(index)
     removed = _scrub_document(node) if managed else 0
     return removed + sum(_scrub(child, managed) for key, child in node.items() if key != "_source")
 

@@ -6,29 +6,42 @@ from purport.proxy.answer import Answer
 from purport.proxy.envelopes import Envelope, Search
 from purport.proxy.messages import Reply, Send
 
-SWAP = 0.2  # seconds in which an upgrade finishes putting an alias in the place of an index
+# While an upgrade puts an alias in the place of an index, a search may find no shard for this long, in all.
+SWAP_WAITS = (0.05, 0.15, 0.4, 0.8)
 
 
-def climb_down(envelope: Envelope, send: Send) -> Reply:
-    """Only the searches that were refused are sent again."""
+def climb_down(envelope: Envelope, send: Send, reply: Reply | None = None) -> Reply:
+    """Only the searches that need it are sent again. `reply` is the first answer, if the request has been sent."""
     pending = envelope.searches
-    whole: Reply | None = None
-    waited = False
+    whole = reply = reply or send(envelope.pack(pending))
+    waited = 0
     while True:
-        reply = send(envelope.pack(pending))
         for search, content in zip(pending, envelope.split(reply, len(pending)), strict=True):
             search.content, search.answer = content, Answer.read(reply.status, content)
         if is_whole := len(pending) == len(envelope.searches):
             whole = reply
-        moved = [] if waited else [search for search in pending if search.sent and search.answer.has_moved]
+        moved = [search for search in pending if _is_worth_a_wait(search.answer, waited)]
         pending = [search for search in pending if search in moved or _step_down(search)]
-        if moved:
-            waited = True
-            time.sleep(SWAP)
         if not pending:
-            return reply if is_whole or whole is None else envelope.join(whole)
-        if reply.status != 200 and is_whole:
+            return reply if is_whole else envelope.join(whole)
+        if moved:
+            time.sleep(SWAP_WAITS[waited])
+            waited += 1
+        if is_whole and reply.status != 200:
             pending = envelope.searches  # one bad entry has kept all of them from running
+        reply = send(envelope.pack(pending))
+
+
+def may_have_moved(reply: Reply) -> bool:
+    """A quick look at a reply that is otherwise left unread."""
+    if reply.status != 200:
+        return reply.status in (404, 503)
+    return isinstance(reply.body, bytes) and b'"failures"' in reply.content()[:300]
+
+
+def _is_worth_a_wait(answer: Answer, waited: int) -> bool:
+    """An index that is still missing at the second look does not exist."""
+    return answer.has_moved and waited < (len(SWAP_WAITS) if answer.status == 503 else 1)
 
 
 def _step_down(search: Search) -> bool:

@@ -59,7 +59,7 @@ class Record(msgspec.Struct, omit_defaults=True):
         record.shadow = before is not None
         if before is not None:
             record.before, record.after = _results(before, with_ids=True), _results(search.answer, with_ids=True)
-        elif search.cause == "held_out":
+        elif search.cause == "held out":
             record.before = _results(search.answer)
         else:
             record.after = _results(search.answer)

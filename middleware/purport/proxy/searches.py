@@ -8,14 +8,13 @@ from functools import partial
 import msgspec
 
 from purport.library import Catalogues
-from purport.model.errors import PurportError
 from purport.model.json import Json
 from purport.model.outcome import Outcome
 from purport.proxy.config import Config
 from purport.proxy.counters import Counters
 from purport.proxy.envelopes import Envelope, Search, open_envelope, probe_request
 from purport.proxy.hiding import readable
-from purport.proxy.ladder import climb_down
+from purport.proxy.ladder import climb_down, may_have_moved
 from purport.proxy.messages import Refusal, Reply, Request, Send, decode_exactly
 from purport.proxy.query_log import QueryLog, Record
 from purport.proxy.rollout import is_chosen
@@ -37,14 +36,12 @@ class Searches:
 
     def __call__(self, request: Request, route: Route, send: Send) -> Reply:
         if self._is_plainly_foreign(request, route):
-            self.counters.add("searches", "passed", "not_attached")
-            return send(request)
+            self.counters.add("searches", "passed", "not attached")
+            reply = send(request)
+            envelope = open_envelope(request, route) if may_have_moved(reply) else None
+            return climb_down(envelope, send, reply) if envelope else reply
         began = time.perf_counter()
-        try:
-            envelope = open_envelope(request, route)
-        except PurportError as error:
-            raise Refusal(400, "illegal_argument_exception", str(error)) from None
-        if envelope is None:
+        if (envelope := open_envelope(request, route)) is None:
             self.counters.add("searches", "passed", "unreadable")
             return send(request)
         chosen = [search for search in envelope.searches if self._prepare(search, request, route)]
@@ -72,19 +69,19 @@ class Searches:
         """Whether the search is to be rewritten. If not, it is left with the cause and, for the log, its text."""
         profile = self.catalogues.profile(search.index) if search.index else None
         if profile is None:
-            search.cause = "not_attached"
+            search.cause = "not attached"
             return False
         if profile.managed and route.endpoint != "_count" and "stored_fields" not in request.query:
             search.hide_facts()
         if not search.options.rewrite:
-            search.cause = "opted_out"
+            search.cause = "opted out"
         elif self.catalogues.paused:
             search.cause = "paused"
         elif self.config.rollout < 100:
             text = getattr(find_text(search.meaning, profile, search.options.text), "text", None)
             shopper = request.headers.get((self.config.rollout_header or "").lower())
             if text and not is_chosen(shopper, text, self.config.rollout):
-                search.outcome, search.cause = Outcome(text=text), "held_out"
+                search.outcome, search.cause = Outcome(text=text), "held out"
         return not search.cause
 
     def _decide(self, searches: list[Search], request: Request, send: Send) -> None:
@@ -114,7 +111,7 @@ class Searches:
             elif search.result == "rewritten":
                 for reading in search.outcome.interpretation.get("readings", ()):
                     self.counters.add("readings", reading["kind"])
-            if search.cause != "not_attached":
+            if search.cause != "not attached":
                 self.query_log.add(Record.of(search, added))
 
     def _in_shadow(self, envelope: Envelope, chosen: list[Search], send: Send) -> Reply:

@@ -77,6 +77,8 @@ class ConnectionWorker(Worker):  # type: ignore[misc]
                     self.open.add(client)
                     threads.submit(self._converse, client, address, ready.getsockname())
         self._drain()
+        self.cfg.worker_exit(None, self)
+        os._exit(0)  # an orderly exit would wait for the threads of requests that have had their time
 
     def _drain(self) -> None:
         self.alive = False

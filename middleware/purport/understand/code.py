@@ -31,7 +31,7 @@ _FEW_PRODUCTS = 8  # what more products share names a kind of thing, as PS4 and 
 _SHORTEST_SURE = 5
 _SHORTEST_WORD = 5  # a longer run of letters beside a number is a word, unless the catalogue joins them
 _LETTERS = re.compile(r"[a-z]{5,}")
-_WORD_AND_NUMBER = re.compile(r"[a-z]{5,}-?\d{1,2}|\d{1,3}[a-z]{4,}|\d+(st|nd|rd|th|s)")
+_NUMBER_AND_WORD = re.compile(r"\d{1,3}[a-z]{4,}|\d+(st|nd|rd|th|s)")
 
 
 class Codes:
@@ -87,7 +87,7 @@ class Codes:
             return False
         has_word = any(stem(word) in profile.vocabulary.title_stems for word in _LETTERS.findall(written))
         words = sum(chunk.written.isalpha() for chunk in run)
-        is_prose = has_word or words > 1 or _WORD_AND_NUMBER.fullmatch(written)
+        is_prose = has_word or words > 1 or _NUMBER_AND_WORD.fullmatch(written)
         return not is_prose and looks_like_code(written, self._units)
 
     def _stands_alone(self, written: str, profile: Profile) -> bool:

@@ -12,6 +12,7 @@ COMMANDS = {
     "demo": ("purport.cli.demo.command:demo", "Try purport on a sample catalogue or on your own file."),
     "engine": ("purport.cli.engine:engine", "Start or stop a local OpenSearch with k-NN."),
     "attach": ("purport.cli.attach:attach", "Profile an existing index or alias, without changing it."),
+    "detach": ("purport.cli.attach:detach", "Forget an attached index."),
     "index": ("purport.cli.index:index", "Load and look after managed indexes."),
     "serve": ("purport.cli.serve:serve", "Run the proxy."),
     "pause": ("purport.cli.rollout:pause", "Stop rewriting in every proxy."),

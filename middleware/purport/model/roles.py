@@ -1,7 +1,9 @@
 """What each field of a catalogue is for."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+
+from purport.model.errors import PurportError
 
 
 class Role(StrEnum):
@@ -51,3 +53,15 @@ class Overrides:
     price_where: dict[str, str | int | bool] = field(default_factory=dict)
     price_scale: int | None = None
     currency: str | None = None
+
+    def updated(self, newer: "Overrides") -> "Overrides":
+        return replace(self, **{name: value for name in self.__slots__ if (value := getattr(newer, name))})
+
+
+class Doubt(PurportError):
+    """A question about the price that the catalogue cannot answer, and on which a wrong guess would filter wrongly."""
+
+    def __init__(self, question: str, flag: str, choices: dict[str, Overrides]) -> None:
+        super().__init__(f"{question} Say so with {' or '.join(f'{flag} {choice}' for choice in choices)}.")
+        self.question = question
+        self.choices = choices

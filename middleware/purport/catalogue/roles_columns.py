@@ -1,0 +1,74 @@
+"""Each source field of a catalogue, with all that is known about it: its name, its type and a sample of its values."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from purport.catalogue.product import values_at
+from purport.catalogue.roles_names import Names, Term
+from purport.model.json import Json
+from purport.model.profile import FACTS
+from purport.model.schema import Field, Schema
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    path: str
+    terms: list[Term]
+    fields: list[Field]  # those that index it, its own first; none for a file
+    values: list[Any]  # without empty ones
+
+    @property
+    def meanings(self) -> list[str]:
+        return [term.meaning for term in self.terms]
+
+    @property
+    def type(self) -> str | None:
+        return self.fields[0].type if self.fields else None
+
+    def means(self, *meanings: str) -> bool:
+        return any(term.meaning in meanings for term in self.terms)
+
+    def numbers(self) -> list[float]:
+        """Its values, if nearly all of them are numbers."""
+        numbers = [number for value in self.values if (number := as_number(value)) is not None]
+        return numbers if len(numbers) >= 0.9 * len(self.values) else []
+
+
+def as_number(value: Any) -> float | None:
+    try:
+        number = float(value)
+    except (ValueError, TypeError, OverflowError):
+        return None
+    return number if math.isfinite(number) and not isinstance(value, bool) else None
+
+
+def filled(source: Json, path: str) -> list[Any]:
+    return [value for value in values_at(source, path) if not isinstance(value, dict) and str(value).strip()]
+
+
+def read_columns(schema: Schema | None, samples: Sequence[Json], names: Names) -> list[Column]:
+    values: dict[str, list[Any]] = {}
+    for sample in samples:
+        for path, value in _leaves(sample, ""):
+            values.setdefault(path, []).append(value)
+    fields: dict[str, list[Field]] = {path: [] for path in values} if schema is None else {}
+    for field in sorted((schema or {}).values(), key=lambda field: field.name != field.source):
+        fields.setdefault(field.source, []).append(field)
+    return [
+        Column(path, names.read(path), indexed, values.get(path, []))
+        for path, indexed in fields.items()
+        if path.partition(".")[0] != FACTS
+    ]
+
+
+def _leaves(node: Any, path: str) -> Iterator[tuple[str, Any]]:
+    if isinstance(node, dict):
+        for key, value in node.items():
+            yield from _leaves(value, f"{path}.{key}" if path else key)
+    elif isinstance(node, list):
+        for item in node:
+            yield from _leaves(item, path)
+    elif node is not None and str(node).strip():
+        yield path, node

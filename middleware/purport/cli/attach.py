@@ -1,0 +1,116 @@
+"""`purport attach` and `purport detach`."""
+
+import sys
+from typing import Any
+
+import click
+from opensearchpy import OpenSearch
+from rich.table import Table
+from rich.text import Text
+
+from purport.cli.options import json_option, upstream_option
+from purport.cli.output import console, print_json, printable, progress, warn
+from purport.cli.overrides import override_options, overrides_from
+from purport.engine.client import connect
+from purport.engine.state import StateStore
+from purport.model.errors import PurportError
+from purport.model.json import Json
+from purport.model.profile import Profile
+from purport.model.roles import Doubt, Overrides, PriceField, Role
+
+_SAMPLES = 3
+_OTHER_PRICES = 3
+
+
+@click.command(epilog="Example: purport attach products --price-unit cents --currency USD")
+@click.argument("name", metavar="INDEX")
+@override_options
+@upstream_option
+@json_option
+def attach(name: str, upstream: str, as_json: bool, **options: Any) -> None:
+    """Profile an index, alias or pattern, so that the proxy rewrites its searches. The index is not changed."""
+    client = connect(upstream)
+    profile = _attach_asking(client, name, overrides_from(**options))
+    rows = _rows(client, profile)
+    if as_json:
+        print_json(
+            {"index": name, "products": profile.vocabulary.products, "currency": profile.roles.currency, "roles": rows}
+        )
+        return
+    table = Table("Role", "Field", "Sample values", box=None, pad_edge=False)
+    for row in rows:
+        samples = Text(printable(" | ".join(row["samples"])), no_wrap=True, overflow="ellipsis")
+        table.add_row(row["role"], Text(printable(row["field"]), overflow="fold"), samples)
+    console.print(table)
+    if not profile.roles.prices:
+        warn("No price field was found, so typed prices will not filter. Name one with --price-field.")
+    if not profile.roles.of(Role.TITLE):
+        warn("No title field was found. Name one in a --config file.")
+    console.print(f"\nAttached {name}: {profile.vocabulary.products:,} products.", markup=False)
+    console.print("Next: `purport serve --shadow` records what would change, and `purport serve` changes it.")
+
+
+def _attach_asking(client: OpenSearch, name: str, overrides: Overrides) -> Profile:
+    from purport.index.attach import attach  # slow to import, and `--help` never gets here
+
+    while True:
+        try:
+            with progress() as display:
+                task = display.add_task(f"Reading {name}", total=None)
+                return attach(
+                    client, name, overrides, lambda done, total: display.update(task, completed=done, total=total)
+                )
+        except Doubt as doubt:
+            if not sys.stdin.isatty():
+                raise
+            answer = click.prompt(doubt.question, type=click.Choice(list(doubt.choices)), err=True)
+            overrides = overrides.updated(doubt.choices[answer])
+
+
+def _rows(client: OpenSearch, profile: Profile) -> list[Json]:
+    from purport.catalogue.product import plain_text, values_at
+    from purport.index.documents import sample
+
+    documents = sample(client, profile.name, profile.schema)
+
+    def row(role: str, label: str, path: str) -> Json:
+        values = (plain_text(value).strip()[:40] for document in documents for value in values_at(document, path))
+        return {"role": role, "field": label, "samples": list(dict.fromkeys(filter(None, values)))[:_SAMPLES]}
+
+    rows = [row(role.value, path, path) for role in Role for path in profile.roles.of(role)]
+    prices = [
+        row("other price" if at else "price", _described(price), profile.schema[price.name].source)
+        for at, price in enumerate(profile.roles.prices[: 1 + _OTHER_PRICES])
+    ]
+    return rows[:1] + prices + rows[1:]
+
+
+def _described(price: PriceField) -> str:
+    notes = [
+        *(["in cents"] if price.scale == 100 else []),
+        *(f"{name}={value}" for name, value in price.where.items()),
+        *([f"else {price.otherwise}"] if price.otherwise else []),
+    ]
+    return f"{price.name} ({', '.join(notes)})" if notes else price.name
+
+
+@click.command(epilog="Example: purport detach products")
+@click.argument("name", metavar="INDEX")
+@click.option("--yes", "-y", is_flag=True, help="Delete its rules too, without asking.")
+@upstream_option
+@json_option
+def detach(name: str, yes: bool, upstream: str, as_json: bool) -> None:
+    """Forget an index. Its searches pass through unchanged again."""
+    from purport.index.attach import detach
+
+    client = connect(upstream)
+    has_rules = StateStore(client).revision("rules", name) is not None
+    with_rules = yes or (has_rules and sys.stdin.isatty() and click.confirm("Delete its rules too?", err=True))
+    keeps_rules = has_rules and not with_rules
+    if not detach(client, name, with_rules) and not (has_rules and with_rules):
+        raise PurportError(f"{name!r} is not attached. Give the name that `purport attach` was given.")
+    if as_json:
+        print_json({"index": name, "detached": True, "rules_kept": keeps_rules})
+    else:
+        kept = " Its rules are kept for the next attach; --yes deletes them." if keeps_rules else ""
+        console.print(f"Detached {name}.{kept}", markup=False)

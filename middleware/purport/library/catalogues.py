@@ -1,0 +1,162 @@
+"""The rewriters of all attached and managed indexes, kept current in the background."""
+
+import logging
+import os
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+
+from opensearchpy import OpenSearch, OpenSearchException
+
+from purport.embed.encoder import load_encoder
+from purport.embed.model import ModelError
+from purport.engine.state import StateStore
+from purport.index.profiles import load_attachment
+from purport.index.refresh import CHECK_SECONDS, Refresher
+from purport.library.names import IndexNames, is_managed, read_names
+from purport.model.errors import PurportError
+from purport.model.profile import FACTS, Profile
+from purport.model.rules import Rules
+from purport.model.settings import Settings
+from purport.render.target import OWN_SUBFIELD
+from purport.rewrite import Encode, Rewriter
+
+log = logging.getLogger(__name__)
+
+POLL_SECONDS = 0.5
+_CACHED_EXPRESSIONS = 4096
+
+
+class _Entry(NamedTuple):
+    version: tuple[object, ...]
+    rewriter: Rewriter | None
+    rules: Rules | None
+
+
+class _Snapshot:
+    """What a search sees. It is replaced whole, never changed."""
+
+    def __init__(self, names: IndexNames, entries: dict[str, _Entry]) -> None:
+        self.names = names
+        self.entries = entries
+        self.rewriter = lru_cache(_CACHED_EXPRESSIONS)(self._rewriter)
+        self.touches_managed = lru_cache(_CACHED_EXPRESSIONS)(names.touches_managed)
+
+    def _rewriter(self, expression: str) -> Rewriter | None:
+        name = self.names.profile_for(expression)
+        return self.entries[name].rewriter if name else None
+
+
+class Catalogues:
+    def __init__(self, client: OpenSearch, settings: Settings | None = None) -> None:
+        self.paused = False
+        self.ready = False
+        self._client = client
+        self._settings = settings or Settings()
+        self._store = StateStore(client)
+        self._snapshot = _Snapshot(IndexNames(), {})
+        self._revisions: dict[tuple[str, str], str] = {}
+        self._refreshing = threading.Lock()
+        self._stopped = threading.Event()
+        self._started_in = 0
+
+    def rewriter(self, expression: str) -> Rewriter | None:
+        return self._snapshot.rewriter(expression)
+
+    def profile(self, expression: str) -> Profile | None:
+        rewriter = self.rewriter(expression)
+        return rewriter.profile if rewriter else None
+
+    def touches_managed(self, expression: str) -> bool:
+        return self._snapshot.touches_managed(expression)
+
+    def start(self) -> None:
+        """Threads do not survive a fork, so each worker calls it."""
+        if self._started_in != os.getpid():
+            self._started_in, self._refreshing = os.getpid(), threading.Lock()
+            refresher = Refresher(self._client)
+            self._repeat(self.refresh, POLL_SECONDS)
+            self._repeat(lambda: refresher.check(list(self._snapshot.entries)), CHECK_SECONDS)
+
+    def stop(self) -> None:
+        self._stopped.set()
+
+    def refresh(self) -> None:
+        """Raises when the cluster cannot be read, and then leaves all as it was."""
+        with self._refreshing:
+            revisions, old = self._store.revisions(), self._snapshot
+            attached = {
+                name: old.names.attached[name]
+                if name in old.entries
+                and revisions.get(("attachment", name)) == self._revisions.get(("attachment", name))
+                else self._aliases(name)
+                for kind, name in revisions
+                if kind == "profile"
+            }
+            names = read_names(self._client, attached)
+            entries = {name: self._entry(name, revisions, names) for name in attached}
+            if names != old.names or entries != old.entries:
+                self._snapshot = _Snapshot(names, entries)
+            self._revisions, self.paused, self.ready = revisions, ("switch", "paused") in revisions, True
+
+    def _aliases(self, name: str) -> tuple[str, ...]:
+        with suppress(PurportError):
+            return load_attachment(self._client, name).aliases
+        return ()
+
+    def _entry(self, name: str, revisions: dict[tuple[str, str], str], names: IndexNames) -> _Entry:
+        """A stored value that cannot be read leaves the one before it in force."""
+        serving = names.concrete(name)
+        has_facts = not serving or any(map(is_managed, serving))
+        version = revisions["profile", name], has_facts, revisions.get(("rules", name))
+        old = self._snapshot.entries.get(name, _Entry((), None, None))
+        if version == old.version:
+            return old
+        profile, rules = old.rewriter.profile if old.rewriter else None, old.rules
+        try:
+            if version[:2] != old.version[:2]:
+                profile = self._store.get("profile", name, Profile)
+            rules = self._store.get("rules", name, Rules)
+        except PurportError as error:
+            log.error("%s", error)
+        if profile is None:
+            return _Entry(version, None, rules)
+        profile = _without_facts(profile) if profile.managed and not has_facts else profile
+        return _Entry(version, Rewriter(profile, self._settings, self._encode(profile), rules), rules)
+
+    def _encode(self, profile: Profile) -> Encode | None:
+        if profile.encoder is None or "vectors" in self._settings.off:
+            return None
+        try:
+            return load_encoder(profile.encoder).encode_query
+        except ModelError as error:
+            log.warning("%r is searched without vectors. %s", profile.name, error)
+            return None
+
+    def _repeat(self, work: Callable[[], None], seconds: float) -> None:
+        def run() -> None:
+            warned_at = 0.0
+            while not self._stopped.wait(seconds):
+                try:
+                    work()
+                except Exception as error:
+                    if time.time() > warned_at + 60:
+                        warned_at = time.time()
+                        is_expected = isinstance(error, OpenSearchException)
+                        log.warning("Cannot read purport's state: %s", type(error).__name__, exc_info=not is_expected)
+
+        threading.Thread(target=run, daemon=True, name="purport-catalogues").start()
+
+
+def _without_facts(profile: Profile) -> Profile:
+    """For an index that the site has rebuilt for itself, until the next refresh profiles it as it is."""
+    schema = {
+        name: field
+        for name, field in profile.schema.items()
+        if not name.startswith(f"{FACTS}.") and name != f"{field.source}.{OWN_SUBFIELD}"
+    }
+    return replace(profile, schema=schema, managed=False, encoder=None)

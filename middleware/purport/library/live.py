@@ -1,0 +1,47 @@
+"""A rewriter for one index that follows its profile, its rules and the pause switch."""
+
+from contextlib import suppress
+
+from opensearchpy import OpenSearch, OpenSearchException
+
+from purport.engine.client import connect
+from purport.library.catalogues import Catalogues
+from purport.model.json import Json
+from purport.model.outcome import Outcome
+from purport.model.settings import Settings
+from purport.request.options import take_options
+from purport.request.search_objects import like, to_body
+from purport.rewrite import Request
+
+
+class LiveRewriter:
+    """Until the index is attached and the cluster answers, requests come back as they were."""
+
+    def __init__(self, cluster: OpenSearch | str, index: str, settings: Settings | None = None) -> None:
+        self._client = connect(cluster) if isinstance(cluster, str) else cluster
+        self._index = index
+        self._catalogues = Catalogues(self._client, settings)
+        with suppress(OpenSearchException):
+            self._catalogues.refresh()
+
+    def rewrite(self, request: Request) -> Request:
+        """A dict or a `Search` like the one given, which is left as it is."""
+        body, _ = take_options(to_body(request))
+        rewritten: Request = like(request, self.decide(request).body or body)
+        return rewritten
+
+    def decide(self, request: object) -> Outcome:
+        """The rewritten body with its interpretation and its fallback, or the cause for leaving it alone."""
+        self._catalogues.start()
+        body, options = take_options(to_body(request))
+        rewriter = self._catalogues.rewriter(self._index)
+        if rewriter is None or self._catalogues.paused or not options.rewrite:
+            return Outcome(cause="not attached" if rewriter is None else "paused" if options.rewrite else "opted out")
+        return rewriter.decide(body, self._probe, options.text, options.interpretation)
+
+    def close(self) -> None:
+        self._catalogues.stop()
+
+    def _probe(self, body: Json) -> Json:
+        reply: Json = self._client.search(index=self._index, body=body)
+        return reply

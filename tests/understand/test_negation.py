@@ -88,6 +88,7 @@ PRODUCTS = [
     {"title": "Diary with planner"},
     {"title": "Roasted nuts without peanuts"},
     {"title": "Nut free snacks"},
+    {"title": "Blackout blind"},
     {"title": "Curtain no swag"},
     {"title": "Curtain with pelmet"},
     {"title": "Splash free tap"},
@@ -106,6 +107,9 @@ IN_A_CATALOGUE = {
     "avobenzone free sun cream": ["avobenzon"],
     "socks not under armour": ["under armour"],
     "headset without micrphone": ["microphon"],
+    "blind not black out": ["black out"],
+    "rust -o leum": [],
+    "order free paint": [],
     "no cord headset": ["cord"],
     "white without swag curtain": ["swag"],
 }

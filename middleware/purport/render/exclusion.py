@@ -6,9 +6,8 @@ denials or a comma, comes from a managed document's facts or from the profile's 
 """
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
-from itertools import groupby
-from typing import Any, NamedTuple
+from itertools import groupby, starmap
+from typing import NamedTuple
 
 from purport.model.exclusion import Exclusion, Revision, Thing
 from purport.model.json import Json
@@ -16,10 +15,9 @@ from purport.model.profile import FACTS, Profile
 from purport.model.roles import Role
 from purport.model.schema import KEYWORD_TYPES, TEXT_TYPES, Field
 from purport.render.clauses import any_of
-from purport.render.mentions import Finder
+from purport.render.mentions import Finder, clause_count
 from purport.render.target import Target, within
-from purport.understand.things import key_of
-from purport.understand.tokens import phrase
+from purport.understand.things import key_of, words_of
 
 # Of the cluster's 1,024 clauses, for everything that one query rules out.
 _CLAUSES = 560
@@ -40,10 +38,13 @@ class _Care(NamedTuple):
 
     denials: int
     friends: int
+    phrases: int  # in how many a phrase is told from its words
 
 
 # A step down takes fewer clauses and can only keep more products out.
-_CARES = (_Care(6, 4), _Care(4, 3), _Care(3, 2), _Care(3, 1), _Care(2, 1), _Care(1, 0), _Care(0, 0))
+_CARES = tuple(
+    starmap(_Care, [(6, 4, 12), (4, 3, 8), (3, 2, 6), (2, 2, 4), (2, 1, 3), (1, 0, 2), (0, 0, 2), (0, 0, 0)])
+)
 
 
 def exclusion_clause(exclusion: Exclusion, target: Target) -> Json:
@@ -98,17 +99,6 @@ def _unless(clauses: list[Json], exceptions: list[Json]) -> list[Json]:
     return [{"bool": {"filter": any_of(clauses), "must_not": exceptions}}]
 
 
-def _clause_count(node: Any) -> int:
-    if isinstance(node, list):
-        return sum(map(_clause_count, node))
-    if not isinstance(node, dict):
-        return 0
-    if "match" in node:
-        words = next(iter(node["match"].values()))
-        return len((words["query"] if isinstance(words, dict) else words).split())
-    return sum(_clause_count(value) if key not in ("terms", "ids") else 0 for key, value in node.items()) or 1
-
-
 def _unchanged(revisions: tuple[Revision, ...]) -> list[Json]:
     """The documents, while they are as they were read. Any write gives a document a higher sequence number."""
     clauses = []
@@ -147,9 +137,9 @@ class _Ban:
     def within(self, clauses: int) -> Json:
         # With too many disguised products to name, the index's view of a denial cannot be trusted.
         is_untold = self.thing.key in self.profile.denials.untold and not self.profile.managed
-        for care in _CARES[-1:] if is_untold else _CARES:
+        for care in (care for care in _CARES if not (is_untold and care.denials)):
             clause = self._clause(care)
-            if _clause_count(clause) <= clauses:
+            if clause_count(clause) <= clauses:
                 break
         return clause
 
@@ -174,6 +164,9 @@ class _Ban:
         kinds = [kind for kind in thing.kinds if kind not in self.deniable]
         named, sure, excusable = [], [], []
         for rank, (role, finder) in enumerate(self.places):
+            if rank >= care.phrases:
+                named += [within(finder.field, clause) for clause in finder.rough_mention(self._words(role))]
+                continue
             is_listing = role is Role.INGREDIENTS
             has_friends = rank < care.friends
             found = self._named(finder, role, rank < care.denials, has_friends)
@@ -186,6 +179,10 @@ class _Ban:
         if excusable:
             named += _unless(excusable, self.plain_denials(care.denials))
         return any_of([*sure, *_unless(named, self._vouched(care)), *self._disguised()])
+
+    def _words(self, role: Role) -> tuple[str, ...]:
+        thing = self.thing
+        return thing.names + (thing.kinds + thing.imitated + thing.usually) * (role in _PROSE)
 
     def _named(self, finder: Finder, role: Role, has_denials: bool, has_friends: bool) -> list[Json]:
         words = self.deniable if role in _PROSE else self.thing.names
@@ -213,6 +210,9 @@ class _Ban:
             return []
         listed, affirmed = [], []
         for rank, (role, finder) in enumerate(self.places):
+            if rank >= care.phrases:
+                affirmed += [within(finder.field, clause) for clause in finder.rough_mention(self._words(role))]
+                continue
             words = self.deniable if role in _PROSE else self.thing.names
             rules = finder.listed_denials(words) if rank < care.denials and finder.is_own else []
             listed += [within(finder.field, finder.intervals(*rules))] if rules and self._has_excusable else []
@@ -236,9 +236,4 @@ def _in_use(phrases: tuple[str, ...], profile: Profile) -> tuple[str, ...]:
     words = profile.vocabulary.words
     if not words:
         return phrases
-    return tuple(one for one in phrases if all(word in words or word + "s" in words for word in _split(one)))
-
-
-@lru_cache(maxsize=5000)
-def _split(words: str) -> list[str]:
-    return phrase(words).split()
+    return tuple(one for one in phrases if all(word in words or word + "s" in words for word in words_of(one)))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 from Stemmer import Stemmer
 
@@ -12,7 +13,7 @@ from purport.model.json import Json
 from purport.model.schema import KEYWORD_TYPES, Field
 from purport.render.clauses import any_of
 from purport.render.target import OWN_SUBFIELD
-from purport.understand.things import key_of, plural
+from purport.understand.things import key_of, plural, words_of
 from purport.understand.tokens import fold, stem
 
 _LIST_AFTER = 10  # words between a negator and the last thing of its list
@@ -48,6 +49,22 @@ def _likely_terms(word: str) -> frozenset[str]:
 
 def _escaped(phrase: str) -> str:
     return f"{_GAP}+".join(re.findall(r"[^\W_]+", phrase))
+
+
+def clause_count(node: Any) -> int:
+    """No less than what a clause takes of the cluster's limit."""
+    if isinstance(node, list):
+        return sum(map(clause_count, node))
+    if not isinstance(node, dict):
+        return 0
+    if "match" in node:
+        words = next(iter(node["match"].values()))
+        return len(words_of(words["query"] if isinstance(words, dict) else words))
+    count = sum(clause_count(value) for key, value in node.items() if key not in ("terms", "ids")) or 1
+    # A sequence is written out once for each alternative of several words in it.
+    for rule in node.get("all_of", {}).get("intervals", ()):
+        count *= 1 + sum("max_gaps" in one.get("match", ()) for one in rule.get("any_of", {}).get("intervals", ()))
+    return count
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,9 +108,16 @@ class Finder:
         if not phrases or self.is_whole:
             return self.mention(phrases)
         words = [phrase for phrase in phrases if phrase.isalpha()]
-        terms = set(map(key_of, words)) if self.is_own else set().union(*map(_likely_terms, words))
         clauses = [self._phrase(form) for form in self.forms(phrase for phrase in phrases if not phrase.isalpha())]
-        return [*clauses, {"terms": {self.field.name: sorted(terms)}}] if terms else clauses
+        return [*clauses, self._terms(words)] if words else clauses
+
+    def rough_mention(self, phrases: Sequence[str]) -> list[Json]:
+        """The same in three clauses: any phrase's first word with any phrase's last counts as a phrase."""
+        longer = [words for words in map(words_of, phrases) if len(words) > 1]
+        if not longer or self.is_whole:
+            return self.likely_mention(phrases)
+        ends = [self._terms([words[end] for words in longer]) for end in (0, -1)]
+        return [*self.likely_mention([one for one in phrases if len(words_of(one)) == 1]), {"bool": {"filter": ends}}]
 
     def affirmation(
         self, phrases: Sequence[str], friends: Sequence[FalseFriends], denials: Sequence[Json]
@@ -118,12 +142,15 @@ class Finder:
 
     def listed_denials(self, phrases: Sequence[str]) -> list[Json]:
         """Rules for what may be a denial in a list. Only for purport's own analyzer, which keeps every word."""
-        thing, having = _one_of(self.forms(phrases)), _one_of(self.negators.having)
-        start = _either(map(_words, self.negators.leading + self.negators.phrases))
-        ended = _in_order(_in_order(start, having, gaps=_LIST_AFTER), thing, gaps=_LIST_AFTER)
+        # Single words throughout: the cluster writes out every combination of longer alternatives.
+        words = list(map(words_of, phrases))
+        firsts, lasts = (_one_of(self.forms(one[end] for one in words)) for end in (0, -1))
+        free, having = _one_of(self.negators.trailing), _one_of(self.negators.having)
+        leading = _one_of(self.negators.leading + self.negators.trailing)
         return [
-            _in_order(start, thing, gaps=_LIST_AFTER, not_containing=ended),
-            _in_order(thing, _one_of(self.negators.trailing), gaps=_LIST_BEFORE, not_containing=having),
+            _in_order(leading, firsts, gaps=_LIST_AFTER, not_containing=having),
+            *(_in_order(_words(start), firsts, gaps=_LIST_AFTER) for start in self.negators.phrases),
+            _in_order(lasts, free, gaps=_LIST_BEFORE, not_containing=having),
         ]
 
     def denial(self, names: Sequence[str], denied_by: Sequence[str]) -> list[Json]:
@@ -155,6 +182,10 @@ class Finder:
         words = self.forms(word for word in group.words if word in phrases)
         before = [_in_order(_one_of(group.before), _one_of(words))] if group.before and words else []
         return [*before, *map(_words, self.forms(group.phrases))] if words else []
+
+    def _terms(self, words: Sequence[str]) -> Json:
+        terms = set(map(key_of, words)) if self.is_own else set().union(*map(_likely_terms, words))
+        return {"terms": {self.field.name: sorted(terms)}}
 
     def _phrase(self, phrase: str) -> Json:
         if self.sees_order:

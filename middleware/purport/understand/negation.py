@@ -1,5 +1,6 @@
 """What a query rules out: `without nuts`, `no wheels or arms`, `sugar free`, `-plastic`, `zuckerfrei`."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -114,6 +115,9 @@ class Exclusions:
             item = Item(at, at + 2, None)
         if item is None:
             return None
+        is_lone = item.last == at + 1 < len(text.words) and text.tokens[item.last].shape is Shape.WORD
+        if is_lone and stem("".join(text.words[at : at + 2])) in profile.vocabulary.title_stems:
+            return Item(at, at + 2, None)  # `non black out`
         is_quoted = text.words[at - 1] == '"'
         while item.last - item.first < _LONGEST_THING + 2 and (end := self._next_word(text, item, negator.language)):
             is_joined = end - item.last == 2 or text.tokens[item.last].glued
@@ -176,7 +180,7 @@ class Exclusions:
             thing = self._things.named(meant, (language,))
             return replace(thing, names=(*thing.names, typed))
         thing = self._things.named(noun, (language,))
-        derived = (noun.removesuffix("e") + "ed", noun + noun[-1] + "ed")
+        derived = (noun.removesuffix("e") + "ed", noun + noun[-1] + "ed", re.sub("[ -]", "", noun))
         forms = [form for form in derived if form in words]
         return replace(thing, label=typed, names=tuple(dict.fromkeys((noun, typed, *forms))))
 

@@ -100,7 +100,8 @@ class Doubts:
         if negator.way in (Way.WITHOUT, Way.EXCEPT):
             return True
         if negator.way is Way.MINUS:
-            return negator.first > 0 or _contents(text, item, profile) > 0
+            # `rust -o -leum` is a name typed loosely.
+            return len(text.words[item.first]) > 1 and (negator.first > 0 or _contents(text, item, profile) > 0)
         as_name, as_content = titles_with(text, item.first, profile), _contents(text, item, profile)
         is_followed = self._negations.is_word(text, item.first + 1)
         if as_name > as_content and (is_followed or as_name > _FEW_TITLES):

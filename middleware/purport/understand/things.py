@@ -11,7 +11,7 @@ from purport.model.json import Json
 from purport.model.lexicon import Lexicon
 from purport.model.text import Shape, Text
 from purport.understand.phrases import Match
-from purport.understand.tokens import stem, tokenize
+from purport.understand.tokens import phrase, stem
 
 ENGLISH = "en"
 _LONGEST_NAME = 5  # tokens
@@ -20,8 +20,13 @@ _LISTS = ("kinds", "imitated", "usually")
 
 
 @lru_cache(maxsize=20_000)
-def key_of(phrase: str) -> str:
-    return span_key(text := tokenize(phrase), 0, len(text.tokens))
+def key_of(name: str) -> str:
+    return " ".join(map(stem, words_of(name)))
+
+
+@lru_cache(maxsize=20_000)
+def words_of(name: str) -> tuple[str, ...]:
+    return tuple(phrase(name).split())
 
 
 def span_key(text: Text, first: int, last: int) -> str:

@@ -97,6 +97,7 @@ PASSED = {
     "two brackets": (lucene("(oak desk) AND (in stock)"), "two texts"),
     "too long": (multi("oak " * 300), "no text"),
     "too deep": (deep(40), "too deep"),
+    "too many long strings": (group(must=[lucene("shop:a " * 2000)] * 500), "too large"),
     "too large": (group(should=[multi()] * 5000), "too large"),
 }
 

@@ -4,10 +4,11 @@ import re
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
+from purport.model.json import Json
 from purport.model.profile import FACTS, Profile
 from purport.model.roles import Role
 from purport.model.schema import KEYWORD_TYPES, TEXT_TYPES, Field
-from purport.request.dsl import boost_of
+from purport.request.dsl import boost_of, without
 
 _LABEL_ROLES = (Role.CATEGORY, Role.BRAND, Role.COLOUR, Role.STOCK, Role.VARIANT_GROUP)
 # A site that fills its catch-all itself leaves no `copy_to` to show it, only a name such as `search_text`.
@@ -27,6 +28,13 @@ class Aim:
     is_code: bool
     matches_parts: bool
     own_fields: list[str] | None  # what to name instead, where a wildcard would reach purport's facts
+
+    def clear_of_facts(self, kind: str, options: Json) -> Json:
+        if not self.own_fields:
+            return options
+        # A search of all fields skips those that cannot take the query, as a keyword cannot take a phrase prefix.
+        lenient = {} if kind == "combined_fields" else {"lenient": True}
+        return {**lenient, **without(options, "default_field"), "fields": self.own_fields}
 
 
 class Fields:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from purport.model.json import Json
-from purport.request.dsl import without
 from purport.request.fields import Aim
 from purport.request.wording import WORD, Dress, split_term, undress, unescape
 
@@ -79,8 +78,8 @@ class Leaf:
 
     def _holding(self, value: Any) -> Json:
         options = {**self.options, self.key: value}
-        if self.aim.own_fields and self.kind in MANY_FIELDS and not self.is_fielded:
-            options = {**without(options, "default_field"), "fields": self.aim.own_fields}
+        if self.kind in MANY_FIELDS:
+            options = self.aim.clear_of_facts(self.kind, options)
         return {self.kind: {self.field: options} if self.field else options}
 
 

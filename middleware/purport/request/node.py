@@ -10,6 +10,7 @@ from purport.request.leaf import Leaf
 
 GROUP_SLOTS = ("must", "filter", "should", "queries")
 GROUPS = ("bool", "dis_max")
+MINIMUM = "minimum_should_match"
 
 
 class Need(Enum):
@@ -64,4 +65,4 @@ class Node:
     @property
     def counts_matches(self) -> bool:
         """Its minimum_should_match can ask for more than one clause."""
-        return self.kind == "bool" and self.body.get("minimum_should_match") not in (None, 0, 1, "0", "1")
+        return self.kind == "bool" and self.body.get(MINIMUM) not in (None, 0, 1, "0", "1")

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 from purport.model.json import Json
 from purport.request.dsl import Unreadable, boost_of, without
-from purport.request.fields import Fields
-from purport.request.leaf import MOST_CHARACTERS, Leaf, make_leaf
+from purport.request.fields import Aim, Fields
+from purport.request.leaf import MOST_CHARACTERS, make_leaf
 from purport.request.lucene import Clause, parse
 from purport.request.node import Context, Need, Node
 from purport.request.wording import split_term, undress, unescape
@@ -28,9 +28,8 @@ def expand(node: Node, fields: Fields, names: tuple[str, ...]) -> Node:
     except Unreadable:
         return node
     outer: Json = {key: node.body[key] for key in ("boost", "_name") if key in node.body}
-    whole = _String(source, without(node.body, "query", *outer), fields, names)
-    context = node.context._replace(boost=node.context.boost * boost_of(outer["boost"])) if "boost" in outer else None
-    expanded = whole.level(clauses, context or node.context)
+    whole = _String(source, without(node.body, "query", *outer), fields, aim)
+    expanded = whole.level(clauses, node.context._replace(boost=node.context.boost * boost_of(outer.get("boost", 1))))
     if expanded is None:
         return node
     return Node("bool", node.raw, node.context, outer, [expanded]) if outer else replace(expanded, raw=node.raw)
@@ -41,7 +40,7 @@ class _String:
     source: str
     options: Json
     fields: Fields
-    names: tuple[str, ...]
+    aim: Aim  # of the words that have no field
     field: str | None = None  # the `field:` whose brackets these clauses stand in
 
     def level(self, clauses: list[Clause], context: Context) -> Node | None:
@@ -86,15 +85,12 @@ class _String:
         return node
 
     def _text(self, clauses: list[Clause], context: Context) -> Node | None:
-        names = (unescape(self.field),) if self.field else self.names
-        aim = self.fields.aim(names, context.nested_path)
-        terms = list(_terms(clauses))
-        if not aim.boosts or clauses[-1].end - clauses[0].start > MOST_CHARACTERS:
+        aim = self.fields.aim((unescape(self.field),), context.nested_path) if self.field else self.aim
+        terms = _terms(clauses)
+        if not aim.boosts or any(term.kind == "range" or len(term.value) > MOST_CHARACTERS for term in terms):
             return None
         wanted = [term for term in terms if term.sign != "NOT"]
         joiners = {term.joined_by for term in wanted[1:]}
-        if any(term.kind == "range" for term in terms):
-            return None
         joiner = f" {wanted[1].joined_by} " if len(joiners) == 1 and "" not in joiners else " "
         sign = "+" if len(wanted) > 1 and all(term.sign == "+" for term in wanted) else ""
         undressed = undress([sign + term.value for term in wanted] or [""], KIND, joiner)
@@ -105,7 +101,7 @@ class _String:
         if self.field:
             dress = dress._replace(first=f"{self.field}:({dress.first}", last=f"{dress.last})")
         raw = self._clause(self._written(clauses, signed=True))
-        leaf: Leaf | None = make_leaf(KIND, raw[KIND], "query", aim, text, dress=dress)
+        leaf = make_leaf(KIND, raw[KIND], "query", aim, text, dress=dress)
         if leaf is None:
             return None
         leaf.is_fielded = self.field is not None
@@ -120,9 +116,7 @@ class _String:
         return f"{self.field}:({written})" if self.field and not run[0].field else written
 
     def _clause(self, query: str) -> Json:
-        options = {**self.options, "query": query}
-        own = self.fields.aim(self.names, None).own_fields
-        return {KIND: {**without(options, "default_field"), "fields": own} if own else options}
+        return {KIND: self.aim.clear_of_facts(KIND, {**self.options, "query": query})}
 
 
 def _is_flat(clauses: list[Clause]) -> bool:
@@ -136,7 +130,7 @@ def _is_flat(clauses: list[Clause]) -> bool:
     groups = [clause for clause in clauses if clause.kind == "group"]
     if groups and (
         len(groups) == len(clauses)
-        or any(clause.joined_by or clause.sign for clause in clauses)
+        or _has_operators(clauses)
         or any(group.value or not _is_flat(group.members) or _has_operators(group.members) for group in groups)
     ):
         return False

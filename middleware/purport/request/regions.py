@@ -3,9 +3,7 @@
 from collections.abc import Iterable
 
 from purport.request.dsl import without
-from purport.request.node import GROUPS, Need, Node
-
-_MINIMUM = "minimum_should_match"
+from purport.request.node import GROUPS, MINIMUM, Need, Node
 
 
 def regions_of(node: Node) -> list[Node]:
@@ -32,9 +30,9 @@ def _gather(node: Node) -> None:
     if node.kind == "dis_max":
         _group(node, copies, {key: node.body[key] for key in ("tie_breaker",) if key in node.body})
     elif are_alternatives and len(copies) == len(should):
-        minimum = node.body.get(_MINIMUM) if node.counts_matches else 1
-        if _group(node, required + copies, {_MINIMUM: minimum}, Need.REQUIRED):
-            node.body = without(node.body, _MINIMUM)
+        minimum = node.body.get(MINIMUM) if node.counts_matches else 1
+        if _group(node, required + copies, {MINIMUM: minimum}, Need.REQUIRED):
+            node.body = without(node.body, MINIMUM)
     elif required and not are_alternatives:
         _group(node, required + copies, {})
     else:

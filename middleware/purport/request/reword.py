@@ -1,10 +1,8 @@
 """The site's own clauses, asking for other words."""
 
 from purport.model.json import Json
-from purport.request.node import GROUPS, Need, Node
+from purport.request.node import GROUPS, MINIMUM, Need, Node
 from purport.request.wording import WORD
-
-_MINIMUM = "minimum_should_match"
 
 
 class Rewording:
@@ -30,8 +28,8 @@ class Rewording:
         clauses = [pair for slot in slots for pair in self._per_word([c for c in node.children if c.slot == slot])]
         group = node.holding(clauses)
         body = group[node.kind]
-        if str(body.get(_MINIMUM)).isdecimal() and len(str(body[_MINIMUM])) < 9:
-            body[_MINIMUM] = min(int(body[_MINIMUM]), len(body.get("should", ())))
+        if str(body.get(MINIMUM)).isdecimal() and len(str(body[MINIMUM])) < 9:
+            body[MINIMUM] = min(int(body[MINIMUM]), len(body.get("should", ())))
         return group
 
     def _per_word(self, siblings: list[Node]) -> list[tuple[Node, Json]]:

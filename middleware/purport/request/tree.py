@@ -11,10 +11,11 @@ from purport.request.dsl import Unreadable, boost_of, listed, without
 from purport.request.fields import fields_of
 from purport.request.leaf import LOOK_UPS, MANY_FIELDS, ONE_FIELD, many_fields_leaf, one_field_leaf
 from purport.request.node import Context, Need, Node
-from purport.request.query_string import expand
+from purport.request.query_string import MOST_SOURCE, expand
 
 MOST_DEPTH = 30
 MOST_CLAUSES = 4000
+CHARACTERS_A_CLAUSE = 8  # what a query_string counts for
 
 _WRAPPED = {
     "function_score": "query",
@@ -101,9 +102,8 @@ class Parser:
             return node
         if node.kind == "query_string":
             node = expand(node, self._fields, names)
-            parts = list(node.walk())
-            self._clauses += len(parts)
-            self.leaves += [part for part in parts if part.leaf]
+            self._clauses += min(len(options["query"]), MOST_SOURCE) // CHARACTERS_A_CLAUSE
+            self.leaves += [part for part in node.walk() if part.leaf]
             return node
         node.leaf = many_fields_leaf(node.kind, options, self._fields.aim(names, node.context.nested_path))
         if node.leaf:

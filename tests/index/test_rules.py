@@ -24,6 +24,7 @@ synonym: quux, zorble
 synonym: huge, {", ".join(f"filler{number} word" for number in range(3000))}
 replace: läppy => laptop
 replace: buy =>
+replace: hide => leather
 boost^9: best laptop => brand:zeta
 bury^9: [laptop] => price:<100
 pin: work laptop => mat, hidden, mouse
@@ -86,6 +87,7 @@ def search(cluster_url, shop, put):
         ("work laptop", ["mat", "mouse"], 5),
         ("work laptop under $100", ["mouse", "sleeve"], 2),
         ("work laptop without leather", ["mouse"], 4),
+        ("work laptop without hide", ["mouse"], 4),
         ("real laptop", ["acme", "zeta"], 2),
         ("game under $5 edition", ["game"], 1),
         ("huge mouse", ["mouse"], 1),

@@ -69,6 +69,12 @@ def test_actions_answer_to_typed_and_replaced_words_once_each_and_in_order():
     assert [firing.rule.ids for firing in fired.actions] == [("1",), ("2",)]
 
 
+def test_replaced_words_read_as_if_typed_and_point_at_the_query():
+    text = fire("replace: small chaz => MH01-S\nreplace: buy =>", "Red buy small chaz, Wool").text
+    assert text.typed(0, len(text.tokens)) == "Red MH01-S, Wool"
+    assert text.raw[text.tokens[2].start : text.tokens[2].end] == "small chaz"
+
+
 def test_the_first_redirect_wins():
     assert fire("redirect: help => /help\nredirect: returns => /returns", "returns help").redirect == "/help"
 

@@ -47,7 +47,8 @@ def import_(
 ) -> None:
     """Read FILE: purport rules, Solr synonyms or Querqy's rules.txt.
 
-    It replaces the rules last imported in the same format, and keeps all others.
+    It replaces the rules last imported in the same format, and keeps all others. To keep two files of one format, give
+    each its own --set.
     """
     parsed = read_rule_file(file, format, set_name)
     change = import_rules(connect(upstream), index, parsed, strict, dry_run)
@@ -98,5 +99,5 @@ def _report(change: Change) -> None:
         kinds = ", ".join(f"{count:,} {kind}" for kind, count in Counter(rule.kind for rule in new).items())
         effect = "unchanged" if old == new else f"{len(now - was):,} added, {len(was - now):,} removed"
         if was - now and new:
-            effect += f"; it came from {old[0].origin.rpartition(':')[0]}"
+            effect += f" that came from {old[0].origin.rpartition(':')[0]}"
         click.echo(f"[{name}] {kinds or 'empty'} ({effect})")

@@ -1,5 +1,6 @@
 """Checks a rule file against its index, and stores it for every proxy to pick up."""
 
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 from functools import cache
@@ -23,6 +24,7 @@ KIND = "rules"
 _FAULTS_SHOWN = 20
 _CLAUSES_A_REQUEST = 25
 _IDS_A_REQUEST = 1000
+_EXCEPTION = re.compile(r"^(?:\[[^]]*+] )?[\w.]*Exception:? ?")
 
 
 class Change(NamedTuple):
@@ -95,7 +97,7 @@ def _unusable(client: OpenSearch, profile: Profile, rules: list[tuple[int, Rule]
         tests = [condition for condition in rule.conditions if condition.field or condition.query]
         if absent := [test.field for test in tests if test.field and test.field not in searchable]:
             reasons[place] = unknown(absent[0])
-        elif tests and (clause := products_clause(tests, target)):
+        elif tests and (clause := tests[0].query or products_clause(tests, target)):
             clauses.append((place, clause))
     for start in range(0, len(clauses), _CLAUSES_A_REQUEST):
         batch = clauses[start : start + _CLAUSES_A_REQUEST]
@@ -109,8 +111,8 @@ def _refusal(client: OpenSearch, index: str, clause: Json) -> str | None:
     if reply["valid"]:
         return None
     errors = [reply.get("error"), *(shard.get("error") for shard in reply.get("explanations", ()))]
-    cause = next(filter(None, errors), "").rpartition("Exception")[2].strip(":[]; \n")
-    return f"the cluster refuses its query ({cause[:200]})"
+    cause = _EXCEPTION.sub("", next(filter(None, errors), "").partition("; nested")[0])
+    return f"the cluster refuses its query: {cause[:200]}"
 
 
 def _missing_products(client: OpenSearch, index: str, rules: list[tuple[int, Rule]]) -> Iterable[tuple[int, str]]:

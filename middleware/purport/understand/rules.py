@@ -1,7 +1,7 @@
 """What a merchandiser's rules do to one query."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from purport.model.json import Json
@@ -38,6 +38,19 @@ class Firing(NamedTuple):
             "end": self.end,
             "text": raw[self.start : self.end],
         }
+
+
+@dataclass(frozen=True, slots=True)
+class _Replaced(Text):
+    """Its tokens point at what the shopper typed, and read as if the replacements had been typed."""
+
+    spellings: dict[int, str]  # of the new tokens, by place
+
+    def typed(self, first: int, last: int) -> str:
+        return "".join(
+            " " * (not token.glued) + (self.spellings.get(at) or self.raw[token.start : token.end])
+            for at, token in enumerate(self.tokens[first:last], first)
+        ).lstrip()
 
 
 class Fired(NamedTuple):
@@ -162,25 +175,28 @@ def _replace(text: Text, offers: list[_Offer]) -> tuple[Text, list[Synonym]] | N
     """A replacement's first phrase takes the words' place and the rest are its synonyms. None if no word is left."""
     tokens: list[Token] = []
     synonyms: list[Synonym] = []
+    spellings: dict[int, str] = {}
     done = 0
     for offer in offers:
         tokens += text.tokens[done : offer.first]
         done = offer.last
         if phrases := tuple(_phrases(offer).values()):
-            new = _tokens_over(phrases[0].phrase, text.tokens[offer.first : offer.last])
+            phrase = tokenize(phrases[0].phrase)
+            spellings |= {len(tokens) + at: phrase.typed(at, at + 1) for at in range(len(phrase.tokens))}
+            new = _tokens_over(phrase, text.tokens[offer.first : offer.last])
             if new and phrases[1:]:
                 synonyms.append(Synonym(len(tokens), len(tokens) + len(new), phrases[1:]))
             tokens += new
     tokens += text.tokens[done:]
     if all(token.shape is Shape.MARK for token in tokens):
         return None
-    return Text(text.raw, tuple(tokens), tuple([token.text for token in tokens])), synonyms
+    return _Replaced(text.raw, tuple(tokens), tuple([token.text for token in tokens]), spellings), synonyms
 
 
-def _tokens_over(phrase: str, old: Sequence[Token]) -> list[Token]:
+def _tokens_over(phrase: Text, old: Sequence[Token]) -> list[Token]:
     """The first is glued where the old words were, so that `-word` still rules out."""
     start, end = old[0].start, old[-1].end
     return [
         _new(Token, (*token[:3], start, end, token.glued if at else old[0].glued))
-        for at, token in enumerate(tokenize(phrase).tokens)
+        for at, token in enumerate(phrase.tokens)
     ]

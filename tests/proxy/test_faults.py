@@ -110,7 +110,7 @@ def test_probes_carry_the_callers_credentials_and_routing(relayed, relay, shop):
     relayed(
         "POST",
         f"/{shop}/_search?routing=a&preference=b&scroll=1s",
-        search("oak dessk zebra", stats=["marked"]),
+        search({"query": "oak zebra lamp", "operator": "and"}, stats=["marked"]),
         {"Authorization": "Bearer caller"},
     )
     probes = [seen for seen in relay.requests_to(f"/{shop}/_search") if b"marked" not in seen.body]

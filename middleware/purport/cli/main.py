@@ -15,9 +15,9 @@ COMMANDS = {
     "detach": ("purport.cli.attach:detach", "Forget an attached index."),
     "index": ("purport.cli.index:index", "Load and look after managed indexes."),
     "serve": ("purport.cli.serve:serve", "Run the proxy."),
-    "pause": ("purport.cli.rollout:pause", "Stop rewriting in every proxy."),
-    "resume": ("purport.cli.rollout:resume", "Start rewriting again."),
-    "report": ("purport.cli.rollout:report", "Sum up the query log."),
+    "pause": ("purport.cli.pause:pause", "Stop rewriting in every proxy."),
+    "resume": ("purport.cli.pause:resume", "Start rewriting again."),
+    "report": ("purport.cli.report:report", "Sum up the query log."),
     "explain": ("purport.cli.explain:explain", "Show how a text is read, and the query it becomes."),
     "rules": ("purport.cli.rules:rules", "Import synonyms and merchandising rules."),
 }

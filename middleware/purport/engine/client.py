@@ -131,4 +131,4 @@ def connect(upstream: str, timeout: float = 120) -> OpenSearch:
         for node in cluster.nodes
     ]
     headers = {"authorization": cluster.authorization} if cluster.authorization and not signer else None
-    return OpenSearch(hosts, timeout=timeout, headers=headers, http_auth=signer)
+    return OpenSearch(hosts, timeout=timeout, headers=headers, http_auth=signer, pool_maxsize=16)

@@ -100,7 +100,7 @@ class Single:
         return [reply.content()]
 
     def join(self, reply: Reply) -> Reply:
-        return reply.with_content(self.searches[0].content)
+        return reply.with_json(msgspec.Raw(self.searches[0].content))
 
 
 class Responses(msgspec.Struct):

@@ -76,6 +76,7 @@ class QueryLog:
     def __init__(self, client: OpenSearch, days: int, counters: Counters) -> None:
         self.client, self.days, self.counters = client, days, counters
         self.waiting: deque[Record] = deque()
+        self.is_failing = False
 
     def add(self, record: Record) -> None:
         if len(self.waiting) >= BATCH:
@@ -103,9 +104,12 @@ class QueryLog:
             if not self.client.indices.exists(index=index):
                 self.client.indices.create(index=index, body=INDEX_BODY, ignore=400)
             self.client.bulk(index=index, body=lines, filter_path="errors")
+            self.is_failing = False
         except OpenSearchException as error:
             self.counters.add("dropped_records", "cluster", amount=len(records))
-            log.warning("query log not written", extra={"cause": type(error).__name__})
+            if not self.is_failing:
+                log.warning("query log not written", extra={"cause": type(error).__name__})
+            self.is_failing = True
 
     def expire(self) -> None:
         oldest = _index_for(_today() - timedelta(days=self.days - 1))

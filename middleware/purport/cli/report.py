@@ -1,4 +1,4 @@
-"""`purport pause`, `resume` and `report`."""
+"""`purport report`."""
 
 from datetime import UTC, datetime, timedelta
 
@@ -9,25 +9,8 @@ from rich.text import Text
 from purport.cli.options import json_option, upstream_option
 from purport.cli.output import console, print_json
 from purport.engine.client import connect
-from purport.engine.state import StateStore
 from purport.proxy.query_log import read_records
 from purport.proxy.report import Empties, Report, summarise
-
-
-@click.command()
-@upstream_option
-def pause(upstream: str) -> None:
-    """Stop rewriting in every proxy of this cluster. Searches go through as the site sent them."""
-    StateStore(connect(upstream)).put("switch", "paused", True)
-    console.print("Paused. Every proxy stops rewriting within seconds. Undo it with: purport resume")
-
-
-@click.command()
-@upstream_option
-def resume(upstream: str) -> None:
-    """Start rewriting again after `purport pause`."""
-    was_paused = StateStore(connect(upstream)).delete("switch", "paused")
-    console.print("Resumed. Every proxy rewrites again within seconds." if was_paused else "Rewriting was not paused.")
 
 
 @click.command()

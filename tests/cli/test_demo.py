@@ -30,10 +30,10 @@ def shown_after(output, text):
     return [(float(price.replace(",", "")), title) for price, title in re.findall(r"([\d,]+\.\d\d)  (.+)", block)]
 
 
-def test_the_sample_shop_is_searched_and_served_until_stopped(client, cluster_url, index_name):
+def test_the_sample_shop_is_searched_and_served_until_stopped(cluster_url, module_index_name):
     port = free_port()
     with subprocess.Popen(
-        command(cluster_url, index_name, "--port", str(port)), stdout=subprocess.PIPE, text=True
+        command(cluster_url, module_index_name, "--port", str(port)), stdout=subprocess.PIPE, text=True
     ) as demo:
         try:
             output = "".join(takewhile(lambda line: "Ctrl-C" not in line, demo.stdout))
@@ -51,17 +51,16 @@ def test_the_sample_shop_is_searched_and_served_until_stopped(client, cluster_ur
     assert not re.search("Almond|Pecan|Mixed Nuts|Hazelnut", str(shown_after(output, "cookies without nuts")))
 
 
-def test_a_users_file_runs_twice_and_without_a_model(cluster_url, index_name, tmp_path):
+def test_a_users_file_replaces_the_last_demo_and_needs_no_model(cluster_url, module_index_name, tmp_path):
     path = tmp_path / "teas.csv"
     path.write_text("id,name,price\n1,Green Teapot,12\n2,[red]Iron Teapot,48\n3,Glass Teapot,20\n")
     no_model = {"HF_HUB_OFFLINE": "1", "HF_HOME": str(tmp_path), "HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path)}
-    for _ in range(2):
-        arguments = command(cluster_url, index_name, str(path), "--no-serve")
-        done = subprocess.run(arguments, env=os.environ | no_model, capture_output=True, text=True)
-        assert done.returncode == 0, done.stderr
-        assert "without vectors" in done.stderr
-        assert sorted(price for price, _ in shown_after(done.stdout, "teapot under 21")) == [12, 20]
-        assert "[red]Iron Teapot" in done.stdout
+    arguments = command(cluster_url, module_index_name, str(path), "--no-serve")
+    done = subprocess.run(arguments, env=os.environ | no_model, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert "without vectors" in done.stderr
+    assert sorted(price for price, _ in shown_after(done.stdout, "teapot under $21")) == [12, 20]
+    assert "[red]Iron Teapot" in done.stdout
 
 
 def test_an_index_that_is_not_the_demos_is_left_alone(client, cluster_url, index_name):
@@ -90,7 +89,7 @@ def test_the_sample_shop_is_the_same_every_time_and_never_says_credenza():
                 {"name": "Hazel Spread 12 oz jar", "type": "Spreads", "ref": "HZ-120", "made_of": "sugar, hazelnuts"},
                 {"name": "Plum Spread", "type": "Spreads", "made_of": "sugar, plums", "purport": {"price": [4.5]}},
             ],
-            ["spread under 5", "spread 12oz", "hz120", "spread without hazelnuts", "sperad"],
+            ["spread under $5", "spread 12oz", "hz120", "spread without hazelnuts", "sperad"],
         ),
     ],
 )

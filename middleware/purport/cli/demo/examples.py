@@ -14,6 +14,7 @@ from purport.model.roles import Role, Roles
 from purport.rewrite import Rewriter
 
 WORD = re.compile(r"\b[^\W\d_]{4,}\b")
+END_OF_NAME = re.compile(r"[(,|]| (?:-|with|for|in) ")
 RUN = re.compile(r"\d+|[^\W\d_]+")
 SPACE_BEFORE_UNIT = re.compile(r"(?<=\d)[ -](?=[a-z]{2})")
 TITLES_READ = 200
@@ -35,7 +36,7 @@ def searches_from(products: Sequence[Json], roles: Roles) -> dict[str, str]:
         return {}
     named = [product for product in products if noun in _words(product, roles, Role.TITLE)]
     candidates = {
-        "A price": _prices(noun, named),
+        "A price": _prices(noun, named, roles.currency),
         "A size": _sizes(noun, named, roles),
         "A code, however it is spaced": _codes([*named, *products], roles),
         "Something ruled out": _exclusions(noun, named, roles),
@@ -49,21 +50,23 @@ def _words(product: Json, roles: Roles, role: Role) -> list[str]:
 
 
 def _common_noun(products: Sequence[Json], roles: Roles) -> str | None:
-    """The title word that categories most often repeat, or else the one that most often ends a title."""
+    """The title word that categories most often repeat, or else the one that most often ends a product's name."""
     in_category, last = Counter[str](), Counter[str]()
     for product in products:
-        words, category = _words(product, roles, Role.TITLE), text_of(product, roles, Role.CATEGORY).lower()
+        name = END_OF_NAME.split(text_of(product, roles, Role.TITLE).lower(), maxsplit=1)[0]
+        words, category = WORD.findall(name), text_of(product, roles, Role.CATEGORY).lower()
         in_category.update([word for word in words if word in category][-1:])
         last.update(words[-1:])
     counts = in_category or last
     return max(counts, key=counts.__getitem__, default=None)
 
 
-def _prices(noun: str, products: Sequence[Json]) -> Iterator[str]:
+def _prices(noun: str, products: Sequence[Json], currency: str | None) -> Iterator[str]:
     if prices := [price for product in products if (price := price_of(product))]:
         middle = statistics.median_low(prices)
         step = 10 ** max(len(str(int(middle))) - 2, 0)
-        yield f"{noun} under {(int(middle) // step + 1) * step}"
+        limit = (int(middle) // step + 1) * step
+        yield f"{noun} under ${limit}" if currency in (None, "USD") else f"{noun} under {limit} {currency}"
 
 
 def _sizes(noun: str, products: Sequence[Json], roles: Roles) -> Iterator[str]:

@@ -22,7 +22,7 @@ class Copies:
         self._is_fielded = all(leaf.is_fielded for leaf, _ in carriers)
         if scoring and not any(map(self._is_whole, scoring)) and not _split(carriers):
             # The site named the text, and searches for only some of its words.
-            self._whole.add("".join(max((leaf.words for leaf in scoring), key=len)))
+            self._whole.add("".join(max(scoring, key=lambda leaf: len(leaf.words)).words))
 
     def mark(self, root: Node, leaves: list[Node]) -> bool:
         if self._mark_sure(root, _split(self._carriers(leaves)) if len(leaves) > 1 else set()):

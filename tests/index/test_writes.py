@@ -113,6 +113,7 @@ def test_a_missing_model_costs_a_write_only_its_vector(client, name, tmp_path):
 
 
 def test_a_write_that_the_cluster_refuses_for_its_facts_goes_in_without_them(client, proxy, index_name):
+    index_name += "-purport-1"
     meta = {"purport": {"format": 1, "name": index_name, "roles": {"fields": {"title": ["title"]}}}}
     plain_index(
         client, index_name, [], mappings={"_meta": meta, "dynamic": "strict", "properties": {"title": {"type": "text"}}}

@@ -12,6 +12,7 @@ import msgspec
 from purport.cli import index_reports as reports
 from purport.cli.options import Command, json_option, upstream_option
 from purport.cli.output import print_json, progress, warn
+from purport.cli.overrides import override_options, overrides_from
 from purport.engine.client import connect
 from purport.index.choices import Choices
 from purport.index.load import BadLoad, load_index
@@ -26,23 +27,12 @@ from purport.index.versions import Versions
 from purport.ingest.read import CatalogueFile
 from purport.model.errors import PurportError
 from purport.model.json import Json
-from purport.model.roles import Overrides
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 yes_option = click.option("--yes", "-y", is_flag=True, help="Answer yes to every question.")
 mapping_option = click.option(
     "--mapping", type=_FILE, help="JSON with `settings` and `mappings` that take the place of the index's own."
 )
-
-
-def override_options(command: Command) -> Command:
-    command = click.option("--currency", metavar="CODE", help="The currency of the prices, such as USD.")(command)
-    return click.option("--price-unit", type=click.Choice(["units", "cents"]), help="What prices count.")(command)
-
-
-def overrides_from(currency: str | None, price_unit: str | None) -> Overrides | None:
-    scale = {"units": 1, "cents": 100}.get(price_unit or "")
-    return Overrides(price_scale=scale, currency=currency and currency.upper()) if currency or scale else None
 
 
 def choice_options(command: Command) -> Command:

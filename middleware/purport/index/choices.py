@@ -1,6 +1,6 @@
 """What a user can choose about a managed index."""
 
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field
 
 from purport.embed.encoder import DEFAULT_MODEL, MULTILINGUAL_MODEL, load_encoder
 from purport.embed.model import ModelError
@@ -22,10 +22,6 @@ class Choices:
     vectors: bool = True
     overrides: Overrides | None = None
     mapping: Json = field(default_factory=dict)  # settings and mappings to lay over the index's own
-
-    def overrides_over(self, earlier: Overrides) -> Overrides:
-        said = {each.name: getattr(self.overrides or Overrides(), each.name) for each in fields(Overrides)}
-        return replace(earlier, **{name: value for name, value in said.items() if value})
 
     def encoder(self, earlier: Manifest | None, dialect: Dialect, user: User) -> tuple[str | None, int | None]:
         """The model's name and its dimension, or None for an index without vectors."""

@@ -15,7 +15,7 @@ from purport.model.profile import FACTS
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    part: str  # model, templates, setting, field, mapping or roles
+    part: str  # index, model, templates, setting, field, mapping or roles
     name: str
     before: Any
     after: Any

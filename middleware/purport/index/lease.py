@@ -18,7 +18,7 @@ from purport.engine.state import StateChanged, StateStore
 from purport.index.versions import WRITE_BLOCK
 from purport.model.errors import PurportError
 
-KIND = "lease"
+KIND = "claim"
 LIFETIME = 20.0
 _RENEWAL = 3.0
 # It sleeps until its input closes, which the system does for a command that is killed. Only then does it import.

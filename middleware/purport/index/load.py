@@ -76,29 +76,29 @@ def load_index(
         _judge(report, file.path, replaced)
         index, kept_as = versions.next_names()
         _ask_unless_ours(versions, kept_as, user)
-        dialect = detect(client)
-        manifest, definition = _design(versions, rows, file.currency, choices, dialect, user)
+        manifest, definition = _design(versions, rows, file.currency, choices, detect(client), user)
         enricher = Enricher(client, manifest, versions.holders(manifest.encoder))
-        if versions.unfinished:
-            client.indices.refresh(index=versions.unfinished.index)  # so that its vectors are found
-        swap.create(client, index, definition)
+        swap.create(client, versions, index, definition)
         swap.begin_filling(client, index)
         _fill(client, index, rows, enricher, report, user)
         swap.discard_unfinished(client, versions)
         _judge(report, file.path, replaced)
         user.begin("Profiling")
         swap.end_filling(client, index, definition["settings"])
-        [built] = read_versions(client, index)
-        assert built.manifest
-        write_manifest(
-            client, built, replace(built.manifest, previous=kept_as, loaded_up_to=last_seq_nos(client, built))
-        )
-        profile = managed_profile(client, name, built, dialect, enricher.survey)
+        _note_origin(client, index, kept_as)
+        profile = managed_profile(client, name, index, enricher.survey)
         note_dropped = Dropped(client, versions.current, index).note if versions.current else lambda: None
         note_dropped()
         swap.swap(client, lease, versions, index, kept_as, user, note_dropped)
         save_profile(client, profile)
     return replace(report, index=index, previous=kept_as, encoder=manifest.encoder, roles=manifest.roles)
+
+
+def _note_origin(client: OpenSearch, index: str, previous: str | None) -> None:
+    """What a rollback needs to tell the file's rows from later writes."""
+    [built] = read_versions(client, index)
+    assert built.manifest
+    write_manifest(client, built, replace(built.manifest, previous=previous, loaded_up_to=last_seq_nos(client, built)))
 
 
 def _count(client: OpenSearch, index: str) -> int:
@@ -136,18 +136,16 @@ def _design(
 ) -> tuple[Manifest, Json]:
     current = versions.current
     earlier = current.manifest if current else None
-    overrides = choices.overrides_over(earlier.overrides if earlier else Overrides())
+    overrides = (earlier.overrides if earlier else Overrides()).updated(choices.overrides or Overrides())
     roles = detect_roles(None, rows.sample, overrides, load_lexicon())
     roles = replace(roles, currency=overrides.currency or currency or roles.currency)
     for path in rows.types.paths("stored"):
         user.notice(f"{path!r} is an object in some rows and a value in others, so it is kept but cannot be searched.")
     encoder, dimension = choices.encoder(earlier, dialect, user)
-    manifest = Manifest(
-        versions.name, roles, encoder, overrides=overrides, site_mapping=bool(earlier and earlier.site_mapping)
-    )
-    return manifest, managed_definition(
-        _site_definition(current, rows.types.properties(roles)), manifest, dialect, dimension
-    )
+    site_mapping = bool(earlier and earlier.site_mapping)
+    manifest = Manifest(versions.name, roles, encoder, overrides=overrides, site_mapping=site_mapping)
+    site = _site_definition(current, rows.types.properties(roles))
+    return manifest, managed_definition(site, manifest, dialect, dimension)
 
 
 def _site_definition(current: Version | None, properties: Json) -> Json:

@@ -5,18 +5,15 @@ from dataclasses import dataclass, replace
 from opensearchpy import OpenSearch
 
 from purport.index import swap
-from purport.index.attach import attach
 from purport.index.dropped import dropped_by
 from purport.index.enrich import Enricher
 from purport.index.lease import Lease
 from purport.index.manifest import Manifest
 from purport.index.mirror import Mirror
-from purport.index.publish import detected_roles, publish_ahead
-from purport.index.sync import resync
+from purport.index.publish import publish_ahead
 from purport.index.user import User
 from purport.index.versions import Version, Versions, read_versions, write_manifest
 from purport.model.errors import PurportError
-from purport.model.roles import Overrides, Roles
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,13 +42,9 @@ def roll_back(client: OpenSearch, name: str, user: User | None = None) -> Rollba
             # One step only, so that running an interrupted rollback again cannot go further back.
             write_manifest(client, previous, replace(earlier, previous=None))
         user.begin("Profiling")
-        publish_ahead(client, name, previous, _roles(client, previous, manifest))
+        publish_ahead(client, name, previous.index)
         mirror.catch_up(user)
         swap.swap(client, lease, versions, previous.index, current.index, user, lambda: mirror.finish(current.settings))
-        if earlier:
-            resync(client, Versions(client, name), user)
-        else:
-            attach(client, name, manifest.overrides if manifest.loaded_up_to is None else None)
     return RollbackReport(name, previous.index, current.index, mirror.products, mirror.written)
 
 
@@ -61,12 +54,6 @@ def _previous(client: OpenSearch, versions: Versions) -> Version:
     if not found:
         raise PurportError(f"{versions.name!r} has no earlier version to return to.")
     return found[0]
-
-
-def _roles(client: OpenSearch, previous: Version, serving: Manifest) -> Roles:
-    if previous.manifest:
-        return previous.manifest.roles
-    return serving.roles if serving.loaded_up_to is None else detected_roles(client, previous.index, Overrides())
 
 
 def _spared(client: OpenSearch, index: str, manifest: Manifest) -> frozenset[str]:

@@ -16,10 +16,12 @@ WHILE_FILLING = {"index.refresh_interval": "-1", "index.final_pipeline": "_none"
 _REPLICAS = ("index.number_of_replicas", "index.auto_expand_replicas")
 
 
-def create(client: OpenSearch, index: str, definition: Json) -> None:
+def create(client: OpenSearch, versions: Versions, index: str, definition: Json) -> None:
     """Hidden, so that a search over a pattern does not find each product twice."""
     client.indices.create(index=index, body={**definition, "settings": definition["settings"] | {HIDDEN: True}})
     client.indices.delete_alias(index=index, name="_all", ignore=404)  # those that an index template gave it
+    if versions.unfinished:
+        client.indices.refresh(index=versions.unfinished.index)  # so that its vectors can be reused
 
 
 def begin_filling(client: OpenSearch, index: str) -> None:

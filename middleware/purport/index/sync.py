@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from opensearchpy import OpenSearch, helpers
 
-from purport.engine.capabilities import detect
 from purport.index.bulk import address, batched, fetch, overlapped, reason, send
 from purport.index.definition import DEFAULT_FIELD, default_fields
 from purport.index.enrich import WITHOUT_VECTORS, Enricher, is_current, site_fields
@@ -75,13 +74,12 @@ def resync(client: OpenSearch, versions: Versions, user: User) -> SyncReport:
         report.embedded += embedded
     user.begin("Profiling")
     client.indices.refresh(index=index)
-    [synced] = read_versions(client, index)
-    list_default_fields(client, synced)
-    save_profile(client, managed_profile(client, versions.name, synced, detect(client), enricher.survey))
+    _list_default_fields(client, read_versions(client, index)[0])
+    save_profile(client, managed_profile(client, versions.name, index, enricher.survey))
     return report
 
 
-def list_default_fields(client: OpenSearch, version: Version) -> None:
+def _list_default_fields(client: OpenSearch, version: Version) -> None:
     """Fields that writes have added become searchable by a query that names none."""
     fields = default_fields(version.mappings["properties"])
     if version.manifest and version.manifest.lists_default_fields and version.settings.get(DEFAULT_FIELD) != fields:

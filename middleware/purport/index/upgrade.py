@@ -6,6 +6,7 @@ from opensearchpy import OpenSearch
 
 from purport.engine.capabilities import detect
 from purport.index import swap
+from purport.index.attach import roles_of
 from purport.index.choices import Choices
 from purport.index.definition import managed_definition, overlaid
 from purport.index.diff import Change, changes
@@ -13,22 +14,20 @@ from purport.index.enrich import Enricher
 from purport.index.lease import Lease
 from purport.index.manifest import Manifest, read_manifest, with_manifest
 from purport.index.mirror import Mirror
-from purport.index.profiles import load_profile, save_profile
-from purport.index.publish import detected_roles, managed_profile
+from purport.index.profiles import save_profile
+from purport.index.publish import managed_profile
 from purport.index.sync import resync
 from purport.index.user import User
-from purport.index.versions import Version, Versions, read_versions, write_manifest
+from purport.index.versions import Version, Versions, write_manifest
 from purport.model.errors import PurportError
 from purport.model.json import Json
-from purport.model.profile import FACTS, Dialect
-from purport.model.roles import Overrides
+from purport.model.profile import FACTS
 
 
 @dataclass(frozen=True, slots=True)
 class Plan:
     manifest: Manifest
     definition: Json
-    dialect: Dialect
     changes: list[Change]
 
     @property
@@ -52,16 +51,16 @@ def plan_upgrade(client: OpenSearch, versions: Versions, choices: Choices, user:
     current = versions.serving()
     _check_copyable(current)
     earlier, dialect = current.manifest, detect(client)
-    overrides = choices.overrides_over(earlier.overrides if earlier else Overrides())
-    known = None if choices.overrides else earlier or load_profile(client, versions.name)
-    roles = known.roles if known else detected_roles(client, current.index, overrides)
+    roles, overrides = roles_of(client, versions.name, earlier, choices)
     encoder, dimension = choices.encoder(earlier, dialect, user)
     site_mapping = earlier is None or earlier.site_mapping or bool(choices.mapping)
     wanted = Manifest(versions.name, roles, encoder, overrides=overrides, site_mapping=site_mapping)
     definition = managed_definition(overlaid(current.definition, choices.mapping), wanted, dialect, dimension)
     manifest = read_manifest(definition["mappings"])
     assert manifest
-    return Plan(manifest, definition, dialect, changes(current, definition))
+    is_misnamed = earlier and current not in versions.own
+    renaming = [Change("index", "", current.index, versions.next_names()[0])] if is_misnamed else []
+    return Plan(manifest, definition, renaming + changes(current, definition))
 
 
 def _check_copyable(version: Version) -> None:
@@ -104,13 +103,13 @@ def _rebuild(client: OpenSearch, lease: Lease, versions: Versions, plan: Plan, u
         swap.ask_to_replace(versions, kept_as, user)
     if not resumed:
         mappings = with_manifest(plan.definition["mappings"], replace(plan.manifest, previous=kept_as))
-        swap.create(client, index, {**plan.definition, "mappings": mappings})
+        swap.create(client, versions, index, {**plan.definition, "mappings": mappings})
     swap.begin_filling(client, index)
     enricher = Enricher(client, plan.manifest, versions.holders(plan.manifest.encoder))
     mirror = Mirror(client, current, index, enricher)
     mirror.follow(user)
     user.begin("Profiling")
-    profile = managed_profile(client, versions.name, read_versions(client, index)[0], plan.dialect, enricher.survey)
+    profile = managed_profile(client, versions.name, index, enricher.survey)
     if not resumed:
         swap.discard_unfinished(client, versions)
     mirror.catch_up(user)

@@ -86,6 +86,11 @@ class Versions:
         current = self.serving()
         if current.manifest is None:
             raise PurportError(f"{self.name!r} is not managed. Make it so with: purport index upgrade {self.name}")
+        if not self._number(current.index):
+            raise PurportError(
+                f"The proxy knows a managed index by its name. Make {self.name!r} an alias of {self._prefix}1, "
+                f"or run: purport index upgrade {self.name}"
+            )
         return current, current.manifest
 
     @property

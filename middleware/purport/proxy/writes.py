@@ -10,6 +10,7 @@ from opensearchpy import NotFoundError, OpenSearch
 
 from purport.index.lease import LIFETIME, await_swap, claims
 from purport.index.manifest import Manifest, read_manifest
+from purport.library.names import is_managed
 from purport.model.json import Json
 from purport.model.profile import FACTS
 from purport.proxy.messages import Refusal, Reply, Request, Send
@@ -47,9 +48,12 @@ class Writes:
         enriched = self._enriched(writes)
         reply = self._send(request if enriched == writes else carrying(request, enriched))
         if reply.status == 413 and enriched != writes:
-            enriched = self._bare(writes, enriched)
+            enriched = [
+                write if write == sent else with_facts(write) for write, sent in zip(writes, enriched, strict=True)
+            ]
             reply = self._send(carrying(request, enriched))
-        return self._settled(request, writes, enriched, reply)
+        reply = self._past_swap(request, writes, enriched, reply)
+        return self._without_refused_facts(request, writes, enriched, reply)
 
     def _read(self, request: Request, route: Route) -> list[Write]:
         try:
@@ -74,7 +78,8 @@ class Writes:
         try:
             only = f"*.mappings._meta.{FACTS},*.settings.index.uuid"  # the second shows an index that has no first
             found = self._client.indices.get(index=name, filter_path=only, request_timeout=_LOOKUP_TIMEOUT)
-            return read_manifest(next(iter(found.values())).get("mappings", {})) if len(found) == 1 else None
+            [(index, about), *others] = found.items()
+            return read_manifest(about.get("mappings", {})) if is_managed(index) and not others else None
         except NotFoundError:
             return None
         except Exception as error:
@@ -105,35 +110,32 @@ class Writes:
                 return enriched
         return writes
 
-    @staticmethod
-    def _bare(writes: Sequence[Write], enriched: Sequence[Write]) -> list[Write]:
-        return [write if write == sent else with_facts(write) for write, sent in zip(writes, enriched, strict=True)]
-
-    def _settled(self, request: Request, writes: list[Write], sent: list[Write], reply: Reply) -> Reply:
-        """Send again what the cluster refused through no fault of the caller's. None of that was written."""
+    def _past_swap(self, request: Request, writes: list[Write], sent: list[Write], reply: Reply) -> Reply:
+        """Hold the writes that met a swap, and send them again, enriched for the index that is there by then."""
         deadline = time.monotonic() + MAX_HOLD
-        may_have_ended = True
+        may_have_just_ended = True
         while blocked := {at: failed for at, failed in failures(reply, sent).items() if _is_swap_error(failed)}:
-            mentions = " ".join(
-                {f"{writes[at].index} {failed['error'].get('reason')}" for at, failed in blocked.items()}
-            )
-            if time.monotonic() > deadline or not (self._hold(mentions, deadline) or may_have_ended):
+            mentions = {f"{writes[at].index} {failed['error'].get('reason')}" for at, failed in blocked.items()}
+            if time.monotonic() > deadline or not (self._hold(" ".join(mentions), deadline) or may_have_just_ended):
                 break
-            may_have_ended = False
+            may_have_just_ended = False
             time.sleep(0.05)  # for the swap to reach every node
             self._recent_manifest.cache_clear()
-            reply = self._resent(
-                request, reply, sent, dict(zip(blocked, self._enriched([writes[at] for at in blocked]), strict=True))
-            )
+            again = self._enriched([writes[at] for at in blocked])
+            reply = self._resent(request, reply, sent, dict(zip(blocked, again, strict=True)))
+        return reply
+
+    def _without_refused_facts(self, request: Request, writes: list[Write], sent: list[Write], reply: Reply) -> Reply:
+        """Send an enriched write that was refused again as the caller made it, unless that would change the order."""
         failed = failures(reply, sent)
         last_written = {write.document: at for at, write in enumerate(sent) if write.id and at not in failed}
-        spoilt = {
-            at: bare
+        bare = {
+            at: write
             for at in failed
             if failed[at].get("status") == 400 and last_written.get(sent[at].document, -1) < at
-            if sent[at] != writes[at] and (bare := with_facts(writes[at])) != sent[at]
+            if sent[at] != writes[at] and (write := with_facts(writes[at])) != sent[at]
         }
-        return self._resent(request, reply, sent, spoilt) if spoilt else reply
+        return self._resent(request, reply, sent, bare) if bare else reply
 
     def _resent(self, request: Request, reply: Reply, sent: list[Write], again: dict[int, Write]) -> Reply:
         for position, write in again.items():

@@ -19,7 +19,10 @@ from purport.understand.tokens import fold
 _WORDED_ROLES = frozenset(Role) - {Role.STOCK, Role.RATING, Role.DATE, Role.VARIANT_GROUP, Role.IMAGE}
 _DATES = ("released", "created", "date")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d\S*)?")
-_MACHINE_TEXT = re.compile(r"(?:https?:)?//.*|/\S+|[0-9a-f-]{24,}|[\[{].*|[a-z]:\d+:.*|\S+@\S+\.\w+|\w+(?:\\\w+)+", re.S)
+_MACHINE_TEXT = re.compile(
+    r"(?:https?:)?//.*|/\S+|[0-9a-f-]{24,}|[\[{].*|[a-z]:\d+:.*|[^\s@]+@[\w.-]+|\w+(?:\\\w+)+", re.S
+)
+_PACKED = re.compile(r"\w+=[^,|]*[,|]\w+=")
 _CODE = re.compile(r"(?=\D*\d)(?=[^A-Za-z]*[A-Za-z])[A-Za-z0-9][A-Za-z0-9./-]{4,29}|\d{12,14}")
 _PROSE_WORDS = 20  # text that is longer on average is a description
 _TOP_RATING = 5  # on any other scale, `4 stars and up` would filter wrongly
@@ -69,7 +72,7 @@ def _role(column: Column, names: Names) -> Role | None:
         return None
     if column.means("rating"):
         return Role.RATING if _is_rating(column) else None
-    if column.means("stock"):
+    if column.means("stock") and not column.means("colour", "attribute"):
         return Role.STOCK if set(column.meanings) <= {"stock", "number"} else None
     return _text_role(column, names)
 
@@ -81,10 +84,12 @@ def _text_role(column: Column, names: Names) -> Role | None:
         return named if _is_string(column) or is_barcode else None
     if not _is_string(column):
         return None
-    if named in (Role.TITLE, Role.DESCRIPTION, Role.INGREDIENTS):
+    if named in (Role.TITLE, Role.DESCRIPTION):
         return named
     if column.values and _most(column, lambda text: _is_machine_text(text, names)):
         return None
+    if named is Role.ATTRIBUTE and column.meanings[-2:] == [SERIAL, "name"]:
+        return None  # `Option1 Name` holds a label, such as "Color"
     if named or not column.values:
         return named
     if column.path.rpartition(".")[2].startswith("_") or column.means("audience"):
@@ -104,7 +109,7 @@ def _named_role(column: Column) -> Role | None:
     if Role.CODE in own:
         return Role.ATTRIBUTE if "name" in meanings else Role.CODE
     if Role.DESCRIPTION in own and len(set(own)) > 1:
-        # A brand's or a category's description is no name, and says nothing of this product.
+        # A brand's or a category's description is prose, not a name.
         return Role.INGREDIENTS if Role.INGREDIENTS in own else Role.DESCRIPTION
     if own:
         return own[0] if own[-1] is Role.CATEGORY else own[-1]
@@ -145,7 +150,8 @@ def _prominence(column: Column) -> tuple[object, ...]:
         column.means("catch_all"),
         column.meanings.count(UNKNOWN),
         bool(column.fields) and column.fields[0].nested_path is not None,
-        column.type != "boolean",
+        # A product whose variants hold the stock has a quantity of 0, so a flag says more.
+        not {str(value).lower() for value in column.values} <= {"0", "1", "true", "false"},
         column.path.count("."),
         not any(field.type in TEXT_TYPES for field in column.fields),
         -len(column.values),
@@ -174,7 +180,9 @@ def _is_string(column: Column) -> bool:
 
 
 def _is_machine_text(text: str, names: Names) -> bool:
-    return bool(_MACHINE_TEXT.fullmatch(text)) or all(fold(p.strip()) in names.system_values for p in text.split(","))
+    if _MACHINE_TEXT.fullmatch(text) or _PACKED.match(text):
+        return True
+    return all(fold(p.strip()) in names.system_values for p in text.split(","))
 
 
 def _most(column: Column, test: Callable[[str], bool]) -> bool:

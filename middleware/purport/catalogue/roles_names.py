@@ -16,7 +16,7 @@ UNKNOWN = "unknown"
 
 
 class Term(NamedTuple):
-    meaning: str  # a key of the lexicon's `names` table, `SERIAL` or `UNKNOWN`
+    meaning: str  # a word of a key in the lexicon's `names` table, `SERIAL` or `UNKNOWN`
     text: str
 
 
@@ -46,7 +46,8 @@ class Names:
         while pieces:
             size = next((n for n in range(self._longest, 1, -1) if pieces[:n] in self._meanings), 1)
             unlisted = UNKNOWN if pieces[0].isalpha() else SERIAL
-            yield Term(self._meanings.get(pieces[:size], unlisted), " ".join(pieces[:size]))
+            for meaning in self._meanings.get(pieces[:size], unlisted).split():
+                yield Term(meaning, " ".join(pieces[:size]))
             pieces = pieces[size:]
 
     def _split_compound(self, word: str) -> tuple[str, ...]:

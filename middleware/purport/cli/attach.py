@@ -50,16 +50,18 @@ def attach(name: str, upstream: str, as_json: bool, **options: Any) -> None:
     console.print("Next: `purport serve --shadow` records what would change, and `purport serve` changes it.")
 
 
-def _attach_asking(client: OpenSearch, name: str, overrides: Overrides) -> Profile:
+def _attach_showing(client: OpenSearch, name: str, overrides: Overrides) -> Profile:
     from purport.index.attach import attach  # slow to import, and `--help` never gets here
 
+    with progress() as display:
+        task = display.add_task(f"Reading {name}", total=None)
+        return attach(client, name, overrides, lambda done, total: display.update(task, completed=done, total=total))
+
+
+def _attach_asking(client: OpenSearch, name: str, overrides: Overrides) -> Profile:
     while True:
         try:
-            with progress() as display:
-                task = display.add_task(f"Reading {name}", total=None)
-                return attach(
-                    client, name, overrides, lambda done, total: display.update(task, completed=done, total=total)
-                )
+            return _attach_showing(client, name, overrides)
         except Doubt as doubt:
             if not sys.stdin.isatty():
                 raise

@@ -138,10 +138,9 @@ class StateStore:
         return True
 
     def _document(self, id: str, with_data: bool = True) -> Json | None:
-        with suppress(NotFoundError):
-            document: Json = self._client.get(index=self.index, id=id, _source_excludes=None if with_data else "data")
-            return document
-        return None
+        excludes = None if with_data else "data"
+        document: Json = self._client.get(index=self.index, id=id, _source_excludes=excludes, ignore=404)
+        return document if document.get("found") else None
 
     def _delete_parts(self, head: Json) -> None:
         with suppress(KeyError, TypeError):  # a damaged head must still be replaceable

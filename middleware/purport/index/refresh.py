@@ -3,6 +3,7 @@
 import logging
 import time
 import uuid
+from collections.abc import Container, Iterable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -28,10 +29,11 @@ log = logging.getLogger(__name__)
 
 CHECK_SECONDS = 5
 LEASE_SECONDS = 20
-# A catalogue that never stops changing is read again after this long, or after so many times what the last reading took.
+# A catalogue that never stops changing is read again after this long, or so many times what the last reading took.
 LEAST_REST_SECONDS = 30
 REST_FACTOR = 20
 RETRY_SECONDS = 60
+SETTLE_SECONDS = 60
 
 
 class Refresher:
@@ -39,16 +41,16 @@ class Refresher:
         self._client = client
         self._store = StateStore(client)
         self._holder = uuid.uuid4().hex
-        self._last_seen: dict[str, Fingerprint] = {}
+        self._still_since: dict[str, tuple[Fingerprint, float]] = {}
         self._failed_at: dict[str, float] = {}
         self._leased_at = 0.0
 
-    def check(self, names: list[str]) -> None:
+    def check(self, names: Iterable[str], damaged: Container[str] = ()) -> None:
         for name in names:
             if time.time() < self._failed_at.get(name, 0) + RETRY_SECONDS or not self._holds_lease():
                 continue
             try:
-                self._refresh_if_due(name)
+                self._refresh_if_due(name, name in damaged)
             except StateChanged:
                 log.info("The profile of %r was replaced while it was being refreshed", name)
             except (PurportError, OpenSearchException, OSError, ValueError) as error:
@@ -62,8 +64,10 @@ class Refresher:
             self._leased_at = time.time()
         return True
 
-    def _refresh_if_due(self, name: str) -> None:
+    def _refresh_if_due(self, name: str, is_damaged: bool) -> None:
         revision, attachment = self._store.revision("profile", name), load_attachment(self._client, name)
+        if is_damaged:
+            attachment = replace(attachment, fingerprint=Fingerprint())
         source = next((one for one in (*attachment.aliases, name) if self._client.indices.exists(index=one)), None)
         if (
             revision is None
@@ -85,24 +89,25 @@ class Refresher:
         self._holds_lease()
 
     def _is_due(self, name: str, attachment: Attachment, now: Fingerprint) -> bool:
-        is_still = self._last_seen.get(name) == now
-        self._last_seen[name] = now
+        if name not in self._still_since or self._still_since[name][0] != now:
+            self._still_since[name] = now, time.time()
+        is_settled = time.time() >= self._still_since[name][1] + SETTLE_SECONDS
         built = attachment.fingerprint
         # An index that has lost half its products may be in the middle of a rebuild.
-        if now == built or not now.products or (2 * now.products < built.products and not is_still):
+        if now == built or not now.products or (2 * now.products < built.products and not is_settled):
             return False
         rest = max(LEAST_REST_SECONDS, REST_FACTOR * attachment.build_seconds)
         return now.shape != built.shape or time.time() > attachment.built_at + rest
 
     def _roles(self, source: str, schema: Schema, attachment: Attachment, earlier: Profile | None) -> Roles:
-        """Roles follow the mapping. A different sample of the same fields never changes them."""
+        """Roles follow the mapping. A different sample never changes them, nor the unit of a price."""
         if earlier and earlier.schema == schema and earlier.vocabulary.products:
             return earlier.roles
-        try:
+        price = next(iter(earlier.roles.prices), None) if earlier else None
+        if price is None or price.name not in schema:
             return detect_in(self._client, source, schema, attachment.overrides)
+        settled = Overrides(price_scale=price.scale).updated(attachment.overrides)
+        try:
+            return detect_in(self._client, source, schema, settled)
         except Doubt:
-            if not (earlier and earlier.roles.prices):
-                raise
-            price = earlier.roles.prices[0]
-            settled = Overrides(price_field=price.name, price_scale=price.scale)
-            return detect_in(self._client, source, schema, settled.updated(attachment.overrides))
+            return detect_in(self._client, source, schema, replace(settled, price_field=price.otherwise or price.name))

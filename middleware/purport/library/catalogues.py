@@ -14,7 +14,7 @@ from opensearchpy import OpenSearch, OpenSearchException
 
 from purport.embed.encoder import load_encoder
 from purport.embed.model import ModelError
-from purport.engine.state import StateStore
+from purport.engine.state import DamagedState, StateStore
 from purport.index.profiles import load_attachment
 from purport.index.refresh import CHECK_SECONDS, Refresher
 from purport.library.names import IndexNames, is_managed, read_names
@@ -35,6 +35,7 @@ class _Entry(NamedTuple):
     version: tuple[object, ...]
     rewriter: Rewriter | None
     rules: Rules | None
+    is_damaged: bool = False  # the stored profile is, so it has to be built again
 
 
 class _Snapshot:
@@ -80,7 +81,7 @@ class Catalogues:
             self._started_in, self._refreshing = os.getpid(), threading.Lock()
             refresher = Refresher(self._client)
             self._repeat(self.refresh, POLL_SECONDS)
-            self._repeat(lambda: refresher.check(list(self._snapshot.entries)), CHECK_SECONDS)
+            self._repeat(lambda: self._check(refresher), CHECK_SECONDS)
 
     def stop(self) -> None:
         self._stopped.set()
@@ -103,6 +104,10 @@ class Catalogues:
                 self._snapshot = _Snapshot(names, entries)
             self._revisions, self.paused, self.ready = revisions, ("switch", "paused") in revisions, True
 
+    def _check(self, refresher: Refresher) -> None:
+        entries = self._snapshot.entries
+        refresher.check(entries, {name for name, entry in entries.items() if entry.is_damaged})
+
     def _aliases(self, name: str) -> tuple[str, ...]:
         with suppress(PurportError):
             return load_attachment(self._client, name).aliases
@@ -117,16 +122,21 @@ class Catalogues:
         if version == old.version:
             return old
         profile, rules = old.rewriter.profile if old.rewriter else None, old.rules
+        is_damaged = old.is_damaged
+        if version[:2] != old.version[:2]:
+            try:
+                profile, is_damaged = self._store.get("profile", name, Profile), False
+            except PurportError as error:
+                log.error("%s", error)
+                is_damaged = isinstance(error, DamagedState)
         try:
-            if version[:2] != old.version[:2]:
-                profile = self._store.get("profile", name, Profile)
             rules = self._store.get("rules", name, Rules)
         except PurportError as error:
             log.error("%s", error)
         if profile is None:
-            return _Entry(version, None, rules)
+            return _Entry(version, None, rules, is_damaged)
         profile = _without_facts(profile) if profile.managed and not has_facts else profile
-        return _Entry(version, Rewriter(profile, self._settings, self._encode(profile), rules), rules)
+        return _Entry(version, Rewriter(profile, self._settings, self._encode(profile), rules), rules, is_damaged)
 
     def _encode(self, profile: Profile) -> Encode | None:
         if profile.encoder is None or "vectors" in self._settings.off:

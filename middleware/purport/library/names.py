@@ -45,7 +45,12 @@ class IndexNames:
     def touches_managed(self, expression: str) -> bool:
         """Errs on the side of yes: the answer decides whether replies are checked for purport's facts."""
         is_opaque = expression == "_all" or "<" in expression or ":" in expression
-        return any(map(is_managed, self.concrete("*" if is_opaque else expression)))
+        patterns = ["*"] if is_opaque else expression.split(",")
+        # A managed index is built before its name moves to it, so the name counts from then on.
+        coming = (index.rpartition("-purport-")[0] for index in self.aliases if is_managed(index))
+        return any(map(is_managed, self.concrete(",".join(patterns)))) or any(
+            fnmatchcase(name, pattern) for name in coming for pattern in patterns
+        )
 
 
 def is_managed(index: str) -> bool:

@@ -2,9 +2,9 @@
 
 import pytest
 from click.testing import CliRunner
-from purport.index.attach import attach
 
 from purport.cli.main import main
+from purport.index.attach import attach
 from support.proxy import eventually, running_proxy
 
 FIELDS = ("title", "brand", "price", "shop")

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -5,7 +7,7 @@ from hypothesis import strategies as st
 from purport.ingest.rules.native import write_native
 from purport.ingest.rules.read import READERS, read_rule_file, read_rules
 from purport.model.errors import PurportError
-from purport.model.rules import Rules
+from purport.model.rules import Kind, Rules
 
 
 def rules_of(parsed):
@@ -151,3 +153,9 @@ PIECES = [*'ab1 ,^"“*#[]{}()\\:-+<\t\n', "=>", " OR ", " TO ", "$1", "@", "\nD
 @given(st.sampled_from(STARTS), st.lists(st.sampled_from(PIECES)), st.sampled_from(list(READERS)))
 def test_whatever_is_read_survives_an_export(start, pieces, format):
     assert_round_trip(read_rules(start + "".join(pieces), "rules.txt", format))
+
+
+def test_the_manual_s_example_is_a_valid_file():
+    example = (Path(__file__).parents[2] / "docs" / "rules.md").read_text("utf-8").split("```")[1].removeprefix("text")
+    parsed = read_rules(example, "rules.txt")
+    assert ({rule.kind for rule in rules_of(parsed).all()}, parsed.faults) == (set(Kind), [])

@@ -20,6 +20,10 @@ def test_rows_that_follow_a_handle(read):
     assert not {"Variant SKU", "Variant Compare At Price"} & products["mug/Blue"].keys()
 
 
+def test_a_pan_s_handle_makes_no_family(read):
+    assert read("title,handle\nWok,steel\nSkillet,steel\n").column("variant_group") == [None, None]
+
+
 @pytest.mark.parametrize("parent", ["tee", "id:1"])
 def test_rows_that_name_their_parent(read, parent):
     products = read(

@@ -112,6 +112,7 @@ def _refusal(client: OpenSearch, index: str, clause: Json) -> str | None:
         return None
     errors = [reply.get("error"), *(shard.get("error") for shard in reply.get("explanations", ()))]
     cause = _EXCEPTION.sub("", next(filter(None, errors), "").partition("; nested")[0])
+    cause = cause[1:-1] if cause.startswith("[") and cause.endswith("]") else cause
     return f"the cluster refuses its query: {cause[:200]}"
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from purport.ingest.cells import LONGEST_CELL, Amount, read_amount, read_moment
@@ -64,7 +64,7 @@ class Column:
         self._is_date = "date" in self._hints and not self._hints & {"code", "measure"}
         self._is_wordy = bool(self._hints & _WORDY and not self._hints & _NUMERIC) and not self._is_date
         self._seen: Counter[str] = Counter()
-        self._native: set[type] = set()
+        self._has_typed_values = False
         self.marks, self.orders = Votes(".", ","), Votes("dmy", "mdy")
         self.currencies: Counter[str] = Counter()
         self._rounded: tuple[int, str] | None = None
@@ -74,7 +74,7 @@ class Column:
         if self._is_date and not self._has_types and type(value) is not str and read_moment(str(value), True):
             self._seen["date"] += 1
         elif type(value) is not str:
-            self._native.add(type(value))
+            self._has_typed_values = True
             self._seen["flag" if isinstance(value, bool) else "whole" if isinstance(value, int) else "fraction"] += 1
         elif "code" in self._hints and self._is_wordy:
             self._seen["pointed" if value.endswith(".0") and value[:-2].isdigit() else "text"] += 1
@@ -122,7 +122,7 @@ class Column:
     def settle(self, options: Formats, marks: set[str], orders: set[str], notes: list[str]) -> None:
         """`marks` and `orders` are the ways of writing that the file's other columns show."""
         kind = self.kind
-        if self._has_types and not (self._native or self._hints & _NUMERIC or self._is_date):
+        if self._has_types and not (self._has_typed_values or self._hints & _NUMERIC or self._is_date):
             return
         if kind == "date":
             self._settle_dates(options.dates, orders)
@@ -131,16 +131,16 @@ class Column:
         elif kind == "flag":
             self.convert = lambda value: _FLAGS.get(value.strip().lower()) if isinstance(value, str) else value
         elif not self._has_types:
-            self.convert = self._code if "code" in self._hints else _text if self._native else None
-        if (
-            self.is_price
-            and kind == "text"
-            and (self._seen["whole"] or self._seen["fraction"] or self.name.lower() == "price")
-        ):
-            notes.append(f"{self.name} is kept as text, as most of it is not numbers. Write prices as 12.50.")
+            self.convert = self._code if "code" in self._hints else _text if self._has_typed_values else None
+        notes += self._warnings()
+
+    def _warnings(self) -> Iterator[str]:
+        holds_prices = self._seen["whole"] or self._seen["fraction"] or self.name.lower() == "price"
+        if self.is_price and holds_prices and self.kind == "text":
+            yield f"{self.name} is kept as text, as most of it is not numbers. Write prices as 12.50."
         if self._rounded:
             line, value = self._rounded
-            notes.append(
+            yield (
                 f"line {line}: {self.name} is {value!r}, a code that a spreadsheet has rounded, so it cannot be found. "
                 "Export the column as text."
             )

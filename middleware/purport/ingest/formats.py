@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import sqlite3
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -50,6 +51,10 @@ def reading(path: Path) -> Iterator[None]:
         raise PurportError(f'{path}: the file is not UTF-8 text. Save it as UTF-8 (in Excel, "CSV UTF-8").') from None
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise PurportError(f"{path}: the gzip file is damaged or cut short ({error}). Copy it again.") from None
+    except sqlite3.OperationalError as error:
+        raise PurportError(
+            f"{path}: no temporary copy could be made ({error}). Set TMPDIR to a folder with room."
+        ) from None
     except OSError as error:
         raise PurportError(f"{path}: {error.strerror or error}.") from None
 

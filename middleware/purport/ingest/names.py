@@ -31,7 +31,7 @@ def words(name: str) -> list[str]:
 @lru_cache(maxsize=10_000)
 def squeezed(name: str) -> str:
     """`Product ID`, `product_id` and `productId` are all `productid`."""
-    return "".join(words(name))
+    return "".join(words(name)) or name
 
 
 @lru_cache(maxsize=10_000)

@@ -40,8 +40,8 @@ class Tally(Scratch):
 
     def count(self, key: str) -> int:
         """How many times the key has come, this one included."""
-        upsert = "INSERT INTO scratch VALUES (?, 1) ON CONFLICT (key) DO UPDATE SET count = count + 1 RETURNING count"
-        return int(self.db.execute(upsert, (key,)).fetchone()[0])
+        self.db.execute("INSERT INTO scratch VALUES (?, 1) ON CONFLICT (key) DO UPDATE SET count = count + 1", (key,))
+        return int(self.db.execute("SELECT count FROM scratch WHERE key = ?", (key,)).fetchone()[0])
 
 
 class Piles(Scratch):
@@ -56,8 +56,9 @@ class Piles(Scratch):
 
     def take(self, key: str) -> list[bytes]:
         """Removes the key's values, and gives them in the order in which they came."""
-        taken = self.db.execute("DELETE FROM scratch WHERE key = ? RETURNING rowid, value", (key,))
-        return [value for _, value in sorted(taken)]
+        taken = self.db.execute("SELECT value FROM scratch WHERE key = ? ORDER BY rowid", (key,)).fetchall()
+        self.db.execute("DELETE FROM scratch WHERE key = ?", (key,))
+        return [value for (value,) in taken]
 
 
 class Spool(Scratch):

@@ -39,9 +39,10 @@ def with_whole_variants(spool: Spool, notes: list[str]) -> Spool:
 
 def variant_name(source: Json) -> str | None:
     """A handle and its options, such as `leather-anchor/Gold`."""
-    handles = [value for name, value in source.items() if squeezed(name) in _HANDLES]
     options = [source[name] for name in sorted(source) if _OPTION_VALUE.fullmatch(squeezed(name))]
-    return "/".join(str(part) for part in handles[:1] + options if part != _NO_OPTION) if handles else None
+    if GROUP not in source or not options:
+        return None
+    return "/".join(str(part) for part in (source[GROUP], *options) if part != _NO_OPTION)
 
 
 class _Layout:
@@ -49,7 +50,6 @@ class _Layout:
 
     def __init__(self, names: Collection[str]) -> None:
         self._named = named = {squeezed(name): name for name in names}
-        self.handle = next((named[name] for name in _HANDLES if name in named), None)
         self.parent = next((named[name] for name in _PARENTS if name in named), None)
         self.sku, self.id = named.get("sku", ""), named.get("id", "")
         self.store_view = named.get("storeviewcode")
@@ -63,6 +63,10 @@ class _Layout:
             for value in (f"{found[1]}value", f"{found[1]}values")
             if value in named
         ]
+        # In a list of pans, `Handle` is a part of the product.
+        has_variants = self.options or any("variant" in hints(name) for name in names)
+        handles = (name for name in _HANDLES if name in named and (has_variants or name != "handle"))
+        self.handle = named.get(next(handles, ""))
 
     def unpacked(self, fields: Json) -> Json:
         """With a field for each option and each packed attribute that is not a column already."""

@@ -118,3 +118,11 @@ def test_the_examples_in_the_manual(cluster_url, shop):
     assert [hit.meta.id for hit in scope["response"]] == ["cheap"]
     assert scope["labels"] == ["under $200"]
     assert scope["explained"]["readings"][0]["text"] == "under $200"
+
+
+def test_each_customer_groups_row_shows_its_own_prices(client, cluster_url, index_name):
+    rows = [{"group": 0, "amount": 9.5}, {"group": 2, "amount": 7.5}]
+    create(client, index_name, {"one": {"prices": rows}}, properties={"prices": {"type": "nested"}})
+    result = CliRunner().invoke(main, ["attach", index_name, "--json", "--upstream", cluster_url])
+    StateStore(client).delete("profile", index_name)
+    assert [row["samples"] for row in json.loads(result.stdout)["roles"]] == [["9.5"], ["7.5"]]

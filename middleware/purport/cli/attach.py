@@ -75,13 +75,21 @@ def _rows(client: OpenSearch, profile: Profile) -> list[Json]:
 
     documents = sample(client, profile.name, profile.schema)
 
-    def row(role: str, label: str, path: str) -> Json:
-        values = (plain_text(value).strip()[:40] for document in documents for value in values_at(document, path))
+    def row(role: str, label: str, path: str, among: list[Json] = documents) -> Json:
+        values = (plain_text(value).strip()[:40] for document in among for value in values_at(document, path))
         return {"role": role, "field": label, "samples": list(dict.fromkeys(filter(None, values)))[:_SAMPLES]}
+
+    def paid(price: PriceField) -> list[Json]:
+        """The nested rows that `where` picks, each as a document."""
+        if not (price.nested_path and price.where):
+            return documents
+        parts = ({price.nested_path: part} for one in documents for part in values_at(one, price.nested_path))
+        terms = [(profile.schema[name].source, str(value)) for name, value in price.where.items()]
+        return [part for part in parts if all(value in map(str, values_at(part, path)) for path, value in terms)]
 
     rows = [row(role.value, path, path) for role in Role for path in profile.roles.of(role)]
     prices = [
-        row("other price" if at else "price", _described(price), profile.schema[price.name].source)
+        row("other price" if at else "price", _described(price), profile.schema[price.name].source, paid(price))
         for at, price in enumerate(profile.roles.prices[: 1 + _OTHER_PRICES])
     ]
     return rows[:1] + prices + rows[1:]

@@ -59,7 +59,7 @@ def is_managed(index: str) -> bool:
 
 def read_names(client: OpenSearch, attached: dict[str, tuple[str, ...]]) -> IndexNames:
     names = [_MANAGED_PATTERN, *(one for name, others in attached.items() for one in (name, *others))]
-    aliases = {}
+    aliases: dict[str, frozenset[str]] = {}
     for start in range(0, len(names), _NAMES_PER_REQUEST):
         some = ",".join(names[start : start + _NAMES_PER_REQUEST])
         reply = client.indices.get_alias(index=some, ignore_unavailable=True, expand_wildcards="open,hidden")

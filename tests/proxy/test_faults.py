@@ -59,6 +59,12 @@ def test_busy_cluster_is_not_asked_again(relayed, relay, shop, status, kind):
     assert (reply.status, reply.body, len(sendings(relay))) == (status, fault.body, 1)
 
 
+def test_failure_while_rewriting_is_flagged(relayed, shop, monkeypatch):
+    monkeypatch.setattr("purport.rewrite.tokenize", lambda text: 1 / 0)
+    reply = relayed("POST", f"/{shop}/_search", search("oak desk under $201"))
+    assert (set(reply.ids), reply.header("x-purport")) == (UNREWRITTEN, "original; cause=error")
+
+
 def test_slow_cluster_is_not_asked_again(relayed, relay, shop):
     released = threading.Event()
     relay.fault = lambda seen: b"marked" in seen.body and released.wait(20) and None

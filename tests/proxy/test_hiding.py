@@ -8,7 +8,7 @@ import pytest
 from purport.index.choices import Choices
 from purport.index.load import load_index
 from support.proxy import call, eventually
-from support.shop import PRODUCTS, WITHIN_LIMIT, search
+from support.shop import PRODUCTS, UNREWRITTEN, WITHIN_LIMIT, in_process, search
 
 FACTS = re.compile(rb'"purport"|"purport\.|\.purport"|purport:')
 EVERYTHING = {"query": {"match_all": {}}}
@@ -70,6 +70,15 @@ def test_later_pages_hide_them_too(proxy, client, managed):
     pit = proxy("POST", "/_search", search(pit={"id": client.create_pit(index=managed, keep_alive="10s")["pit_id"]}))
     assert (len(second.ids), set(pit.ids)) == (1, WITHIN_LIMIT)
     assert not FACTS.search(second.content + pit.content)
+
+
+def test_facts_are_hidden_in_the_shadow_and_while_paused(cluster_url, managed):
+    with in_process(cluster_url, shadow=True) as proxy:
+        proxy.gateway.catalogues.stop()
+        for paused in (False, True):
+            proxy.gateway.catalogues.paused = paused
+            reply = proxy("POST", f"/{managed}/_search", search(fields=["*"]))
+            assert (set(reply.ids), FACTS.search(reply.content)) == (UNREWRITTEN, None)
 
 
 def test_facts_do_not_cross_the_wire(relayed, relay, managed):

@@ -62,6 +62,10 @@ class Answer(msgspec.Struct):
         return failed and not NOT_THE_QUERY.search(self.trouble)
 
     @property
+    def is_denial(self) -> bool:
+        return self.status in (401, 403)
+
+    @property
     def has_moved(self) -> bool:
         return self.status in (200, 404, 503) and bool(self.trouble) and MOVED.search(self.trouble) is not None
 

@@ -10,6 +10,7 @@ import msgspec
 from purport.library import Catalogues
 from purport.model.json import Json
 from purport.model.outcome import Outcome
+from purport.model.profile import Profile
 from purport.proxy.config import Config
 from purport.proxy.counters import Counters
 from purport.proxy.envelopes import Envelope, Search, open_envelope, probe_request
@@ -20,7 +21,7 @@ from purport.proxy.query_log import QueryLog, Record
 from purport.proxy.rollout import is_chosen
 from purport.proxy.route import Route
 from purport.proxy.shadow import Shadow
-from purport.request.find import find_text
+from purport.request.find import Found, find_text
 
 PROBE_TIMEOUT = 1.0
 FLAG = "x-purport"
@@ -78,7 +79,7 @@ class Searches:
         elif self.catalogues.paused:
             search.cause = "paused"
         elif self.config.rollout < 100:
-            text = getattr(find_text(search.meaning, profile, search.options.text), "text", None)
+            text = _typed_text(search, profile)
             shopper = request.headers.get((self.config.rollout_header or "").lower())
             if text and not is_chosen(shopper, text, self.config.rollout):
                 search.outcome, search.cause = Outcome(text=text), "held out"
@@ -87,7 +88,7 @@ class Searches:
     def _decide(self, searches: list[Search], request: Request, send: Send) -> None:
         alike: defaultdict[object, list[Search]] = defaultdict(list)
         for search in searches:
-            alike[search.index, search.options.text, str(search.scoping)].append(search)
+            alike[search.index, search.options.text, str((search.scoping, search.body.get("pit")))].append(search)
         for group in alike.values():
             first = group[0]
             if (rewriter := self.catalogues.rewriter(first.index)) is None:
@@ -111,7 +112,7 @@ class Searches:
             elif search.result == "rewritten":
                 for reading in search.outcome.interpretation.get("readings", ()):
                     self.counters.add("readings", reading["kind"])
-            if search.cause != "not attached":
+            if search.cause != "not attached" and not search.answer.is_denial:
                 self.query_log.add(Record.of(search, added))
 
     def _in_shadow(self, envelope: Envelope, chosen: list[Search], send: Send) -> Reply:
@@ -135,6 +136,14 @@ class Searches:
         for search, answer in zip(searches, before, strict=True):
             self.shadow.notice(search.answer)
             self.query_log.add(Record.of(search, added, before=answer))
+
+
+def _typed_text(search: Search, profile: Profile) -> str | None:
+    try:
+        found = find_text(search.meaning, profile, search.options.text)
+    except Exception:
+        return None  # the rewriter will meet the same failure, and flag it
+    return found.text if isinstance(found, Found) else None
 
 
 def _result(outcome: Outcome) -> str:
@@ -161,13 +170,9 @@ def _annotated(reply: Reply, envelope: Envelope) -> Reply:
             search.content = _with_interpretation(search)
         reply = envelope.join(reply)
     worst = max(searches, key=lambda search: RESULTS.index(search.result))
-    if (asking or worst.result != "passed") and not _is_denied(searches):
+    if (asking or worst.result != "passed") and not all(search.answer.is_denial for search in searches):
         reply.headers.append((FLAG, f"{worst.result}; cause={worst.cause}" if worst.cause else worst.result))
     return reply
-
-
-def _is_denied(searches: list[Search]) -> bool:
-    return all(search.answer.status in (401, 403) for search in searches)
 
 
 def _with_interpretation(search: Search) -> bytes:

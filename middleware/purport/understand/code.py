@@ -41,7 +41,8 @@ class Codes:
         self._by = self._units.words("by")
 
     def __call__(self, text: Text, context: Context) -> list[Reading[Meaning]]:
-        if not has_digit(text.raw) and (len(text.raw) < _SHORTEST_SURE or " " in text.raw.strip()):
+        # A code with no digit, such as `woo-hoodie`, is only looked for as the whole of a query.
+        if not has_digit("".join(text.words)) and not all(token.glued for token in text.tokens[1:]):
             return []
         pieces = chunks(text)
         found = (self._reading(text, pieces, start, end, context.profile) for start, end in _runs(text, pieces))

@@ -2,12 +2,13 @@ import json
 
 import pytest
 from click.testing import CliRunner
-from purport.index.profiles import load_profile
 
 from purport.cli.main import main
 from purport.embed.encoder import DEFAULT_MODEL, load_encoder
+from purport.engine.client import connect
 from purport.index.choices import Choices
 from purport.index.merge import merge_file
+from purport.index.profiles import load_profile
 from purport.index.prune import prune_index
 from purport.index.rollback import roll_back
 from purport.index.status import index_status
@@ -16,6 +17,7 @@ from purport.index.versions import Versions
 from purport.model.errors import PurportError
 from purport.model.vector import vector_field
 from support.managed import AGREEING, documents, found, load, plain_index, products, write_rows
+from support.relay import Relay, error
 
 VARIED = [
     {"id": "a", "title": "<b>Red</b> dresses", "price": 20, "status": "active", "ean": 95205603217, "stock": 3},
@@ -156,3 +158,11 @@ def test_a_newer_format_is_refused(client, index_name):
     plain_index(client, index_name, [], mappings={"_meta": {"purport": {"format": 99, "name": index_name}}})
     with pytest.raises(PurportError, match="Upgrade purport"):
         Versions(client, index_name)
+
+
+def test_a_429_is_waited_out(cluster_url, client, index_name, tmp_path):
+    with Relay(cluster_url) as relay:
+        refusals = [error(429, "rejected_execution_exception")]
+        relay.fault = lambda seen: refusals.pop() if refusals and "/_bulk" in seen.path else None
+        assert load(connect(relay.url), index_name, tmp_path, products(3)).refused == []
+    assert not refusals and len(documents(client, index_name)) == 3

@@ -3,11 +3,11 @@ from dataclasses import replace
 
 import pytest
 from opensearchpy import helpers
-from purport.index.profiles import load_profile
 
 from purport.index.choices import Choices
 from purport.index.lease import Lease, claims
 from purport.index.ledger import Ledger
+from purport.index.profiles import load_profile
 from purport.index.rollback import roll_back
 from purport.index.status import Coverage, index_status
 from purport.index.sync import sync_index
@@ -176,3 +176,13 @@ def test_the_ledger_finds_exactly_what_changed(client, index_name):
         actions = [{"_op_type": "delete", "_id": id} for id in deleted] + [{"_id": id, "n": size} for id in changed]
         helpers.bulk(client, actions, index=index_name)
         live = live - deleted | changed
+
+
+def test_a_version_that_the_site_moved_away_from_is_never_taken_for_scrap(client, index_name, tmp_path):
+    served = load(client, index_name, tmp_path, products(2)).index
+    plain_index(client, rebuilt := f"{index_name}_rebuilt", products(3))
+    moves = [{"remove": {"index": served, "alias": index_name}}, {"add": {"index": rebuilt, "alias": index_name}}]
+    client.indices.update_aliases(body={"actions": moves})
+    assert index_status(client, index_name).coverage is None
+    assert upgrade_index(client, index_name, NO_VECTORS).previous == rebuilt
+    assert len(documents(client, served)) == 2

@@ -6,18 +6,23 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from purport.engine.capabilities import detect
 from purport.engine.state import StateStore
 from purport.index.choices import Choices
 from purport.index.lease import KIND, Claim
 from purport.index.manifest import Manifest
+from purport.index.profiles import load_profile
 from purport.index.status import index_status
 from purport.index.sync import sync_index
 from purport.index.versions import Versions
 from purport.model.roles import Role, Roles
+from purport.model.vector import vector_field, vector_key
 from purport.proxy.writes_facts import WriteEnricher
 from purport.proxy.writes_items import Write
-from support.managed import load, plain_index, products
+from support.managed import found, load, plain_index, products
 from support.proxy import call, encode, eventually, running_proxy
+from support.relay import Relay, error
+from support.shop import in_process
 
 BULK = [
     {"index": {"_id": "a"}},
@@ -157,3 +162,19 @@ def test_what_is_written_round_the_proxy_is_found_and_breaks_no_limit(client, pr
         assert search("oat bar over $40") & {"bar", "raw", "nutty"} == {"bar"}
         assert search("oat bar without nuts") & {"bar", "raw", "nutty"} == {"raw"}
         sync_index(client, name)
+
+
+def test_a_429_reaches_the_caller_and_is_not_sent_again(cluster_url, name):
+    with Relay(cluster_url) as relay, in_process(relay.url) as proxy:
+        relay.fault = lambda seen: error(429, "rejected_execution_exception") if "/_bulk" in seen.path else None
+        assert proxy("POST", f"/{name}/_bulk", BULK[:2]).status == 429
+        assert len(relay.requests_to(f"/{name}/_bulk")) == 1
+
+
+def test_another_models_vector_is_neither_indexed_nor_searched(client, name):
+    if not load_profile(client, name).encoder or detect(client).engine != "opensearch":
+        pytest.skip("needs OpenSearch with k-NN, and the model")
+    stale = {"title": "From a stale worker", "purport": {"vector": {vector_key("other/model"): [1, 2]}}}
+    client.index(index=name, id="stale", body=stale, refresh=True)
+    query = {"knn": {vector_field("other/model"): {"vector": [1, 2], "k": 5, "ignore_unmapped": True}}}
+    assert found(client, name, query) == set()

@@ -1,6 +1,7 @@
 """`purport index`: load and look after managed indexes."""
 
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,6 +19,7 @@ from purport.index.choices import Choices
 from purport.index.load import BadLoad, load_index
 from purport.index.merge import merge_file
 from purport.index.prune import prune_index
+from purport.index.publish import PROXY_LAG
 from purport.index.rollback import roll_back
 from purport.index.status import index_status
 from purport.index.sync import sync_index
@@ -80,6 +82,11 @@ def terminal(yes: bool = False) -> Iterator[User]:
         yield User(confirm, show, warn)
 
 
+def _await_proxies() -> None:
+    """So that a script's next search is already read with the new profile."""
+    time.sleep(PROXY_LAG)
+
+
 @click.group()
 def index() -> None:
     """Load and look after managed indexes."""
@@ -115,6 +122,7 @@ def load(
     except BadLoad as error:
         print_json(error.report) if as_json else reports.show_rows(path, error.report)
         raise
+    _await_proxies()
     print_json(report) if as_json else reports.show_load(path, report, len(Versions(client, name).obsolete))
 
 
@@ -126,6 +134,7 @@ def upgrade(name: str, yes: bool, upstream: str, as_json: bool, **rest: Any) -> 
     """Make an index managed, or move it to a new mapping or model, while it takes writes."""
     with terminal(yes) as user:
         report = upgrade_index(connect(upstream), name, _choices(**rest), user)
+    _await_proxies()
     print_json(report) if as_json else reports.show_upgrade(report)
 
 

@@ -14,6 +14,7 @@ from purport.index.publish import publish_ahead
 from purport.index.user import User
 from purport.index.versions import Version, Versions, read_versions, write_manifest
 from purport.model.errors import PurportError
+from purport.model.roles import Overrides
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +43,7 @@ def roll_back(client: OpenSearch, name: str, user: User | None = None) -> Rollba
             # One step only, so that running an interrupted rollback again cannot go further back.
             write_manifest(client, previous, replace(earlier, previous=None))
         user.begin("Profiling")
-        publish_ahead(client, name, previous.index)
+        publish_ahead(client, name, previous.index, manifest.overrides if manifest.site_mapping else Overrides())
         mirror.catch_up(user)
         swap.swap(client, lease, versions, previous.index, current.index, user, lambda: mirror.finish(current.settings))
     return RollbackReport(name, previous.index, current.index, mirror.products, mirror.written)

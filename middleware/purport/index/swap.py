@@ -41,11 +41,11 @@ def discard_unfinished(client: OpenSearch, versions: Versions) -> None:
 
 def ask_to_replace(versions: Versions, kept_as: str | None, user: User) -> None:
     name = versions.name
-    fate = f"is replaced by an alias, and a copy of it is kept as {kept_as}"
+    fate = f"will be replaced by an alias, and a copy of it kept as {kept_as}"
     if not versions.is_concrete:
-        fate = f"is moved away from {kept_as}, which purport did not make and keeps read-only"
+        fate = f"will be moved away from {kept_as}, which purport did not make and keeps read-only"
     if not user.confirm(f"{name!r} {fate}. Go on?"):
-        raise PurportError(f"Nothing was changed. To go on, pass --yes: {name!r} then {fate}.")
+        raise PurportError(f"Nothing was changed. With --yes, {name!r} {fate}.")
 
 
 def swap(

@@ -1,9 +1,9 @@
 """Exclusions on a real cluster: attached with several analyzers, and managed."""
 
 import pytest
+
 from purport.index.attach import attach
 from purport.index.profiles import load_profile
-
 from purport.rewrite import Rewriter
 from support.managed import load, plain_index
 
@@ -17,6 +17,7 @@ CASES = {
         "+ Flapjack with no peanuts",
         "- Flapjack | oats, hazelnuts",
         "- Flapjack, may contain nuts",
+        "- Flapjack | Ingredients:almonds, oats",
         "- Nut free flapjack | oats, almonds",
         "- Flapjack, not nut free",
         "- Flapjack with nuts. Free from gluten",
@@ -110,6 +111,12 @@ def test_a_product_that_says_so_comes_first(shops, kind):
     assert hits.index(id_of("Nut-free flapjack")) < hits.index(id_of("Flapjack"))
 
 
+def test_keywords_are_read_word_by_word(shops):
+    assert id_of("Flapjack") in shops["keyword"].search("flapjack without nuts")
+    assert id_of("Flapjack") not in shops["keyword"].search("flapjack without oats")
+    assert id_of("Flapjack") not in shops["keyword"].search("flapjack -coconut")
+
+
 @pytest.mark.parametrize("kind", ["english", "managed"])
 def test_writes_that_purport_never_saw(client, index_name, tmp_path, kind):
     shop = Shop(client, index_name, kind, tmp_path)
@@ -127,7 +134,7 @@ def test_writes_that_purport_never_saw(client, index_name, tmp_path, kind):
     assert set(shop.search("flapjack without nuts")) == {"new", id_of("Nut-free flapjack")}
 
 
-@pytest.mark.parametrize("kind", ["standard", "managed"])
+@pytest.mark.parametrize("kind", ["standard", "keyword", "managed"])
 def test_many_things_and_many_fields_stay_within_the_clause_limit(client, index_name, tmp_path, kind):
     texts = ["ingredients", "description", *(f"feature_{letter}" for letter in "abcdefghijkl")]
     plain = {name: f"plain oats and {name}" for name in texts}

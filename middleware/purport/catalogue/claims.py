@@ -1,5 +1,6 @@
 """What one product says that it has, and that it lacks."""
 
+import re
 from collections.abc import Iterator
 from enum import IntEnum
 from functools import cached_property, lru_cache, partial
@@ -18,6 +19,7 @@ from purport.understand.tokens import stem, tokenize
 
 Stems = tuple[str, ...]
 _MOST_CANDIDATES = 200  # past this, a product's further denials go unread, which only keeps it out
+_FUSION = re.compile(r"[^\W\d_][:._](?=[^\W\d_])")
 _FRIEND_LENGTHS = (2, 3, 4)
 
 
@@ -43,6 +45,7 @@ class _Words(NamedTuple):
     role: Role
     stems: Stems
     parted: frozenset[int]  # a comma or the like stands before these places
+    fused: frozenset[int]  # the standard tokenizer makes one word of these and a neighbour: `Ingredients:sugar`
     denied: dict[int, Denial]  # by place
 
 
@@ -50,7 +53,7 @@ class _Mention(NamedTuple):
     kind: str  # the list of `Thing` that its words are in
     role: Role
     denial: Denial | None
-    seems_excused: bool  # without its marks, it stands beside a negator or in a false friend
+    seems_excused: bool  # an index has it beside a negator, in a false friend, or fused with another word
 
     @property
     def is_excusable(self) -> bool:
@@ -147,6 +150,9 @@ class Claims:
             yield from _neighbours(text, negator)
         if not reader.friend_ends.isdisjoint(text.words):
             yield from self._parted_friends(text)
+        for at in _fusing_marks(text):
+            spans = ((max(at - 2, 0), at), (at - 1, at), (at + 1, at + 2), (at + 1, at + 3))
+            yield from (key for span in spans if (key := span_key(text, *span)) in reader.families)
 
     def _parted_friends(self, text: Text) -> Iterator[str]:
         """`soy, milk`."""
@@ -177,7 +183,7 @@ class Claims:
                     if not any(words.parted.isdisjoint(friend[1:]) for friend in friends):
                         denial = next((words.denied[place] for place in span if place in words.denied), None)
                         beside = {*words.stems[max(at - 1, 0) : at], *words.stems[span.stop : span.stop + 1]}
-                        seems_excused = bool(friends) or not self._reader.indexed.isdisjoint(beside)
+                        seems_excused = bool(friends or self._reader.indexed & beside or words.fused.intersection(span))
                         yield _Mention(kind, words.role, denial, seems_excused)
 
     def _sift(self, name: str) -> tuple[list[_Mention], list[_Mention]]:
@@ -234,9 +240,15 @@ def _neighbours(text: Text, negator: Negator) -> Iterator[str]:
         yield from (" ".join(after[:count]) for count in (1, 2))
 
 
+def _fusing_marks(text: Text) -> list[int]:
+    starts = {match.start() + 1 for match in _FUSION.finditer(text.raw)}
+    return [at for at, token in enumerate(text.tokens) if token.start in starts] if starts else []
+
+
 def _without_marks(passage: Passage, denied: dict[int, Denial]) -> _Words:
     stems: list[str] = []
-    parted, places = set(), {}
+    parted, fused, places = set(), set[int](), {}
+    fusing = set(_fusing_marks(passage.text))
     for at, token in enumerate(passage.text.tokens):
         if token.shape is not Shape.MARK:
             if at in denied:
@@ -244,7 +256,8 @@ def _without_marks(passage: Passage, denied: dict[int, Denial]) -> _Words:
             stems.append(token.stem)
         elif token.text not in "-'*":
             parted.add(len(stems))
-    return _Words(passage.role, tuple(stems), frozenset(parted), places)
+            fused.update((len(stems) - 1, len(stems)) if at in fusing else ())
+    return _Words(passage.role, tuple(stems), frozenset(parted), frozenset(fused), places)
 
 
 def _friends_over(words: _Words, span: range, pattern: _Pattern) -> Iterator[range]:

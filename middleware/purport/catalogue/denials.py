@@ -27,6 +27,8 @@ class DenialAspect:
         self._denying: dict[str, list[Revision]] = defaultdict(list)
         self._affirming: dict[str, list[str]] = defaultdict(list)
         self._revisions = 0
+        self._known = self._reader.indexed.union(*(key.split() for key in self._reader.families))
+        self._stems: dict[str, set[str]] = defaultdict(set)
         self._contents: Counter[str] = Counter()
 
     def read(self, product: Product) -> Claims:
@@ -42,6 +44,9 @@ class DenialAspect:
 
     def count(self, product: Product, found: Claims) -> None:
         self._contents.update(set(self._parts(product)))
+        for passage in product.passages:
+            if passage.role is not Role.DESCRIPTION:
+                self._stems[passage.field].update(self._known.intersection([one.stem for one in passage.text.tokens]))
         for key in found.disguised:
             if len(self._affirming[key]) <= MOST_LISTED:
                 self._affirming[key].append(product.id)
@@ -53,6 +58,7 @@ class DenialAspect:
             denying={key: tuple(sorted(revisions)) for key, revisions in self._denying.items()},
             affirming={key: tuple(ids) for key, ids in self._affirming.items() if len(ids) <= MOST_LISTED},
             untold=frozenset(key for key, ids in self._affirming.items() if len(ids) > MOST_LISTED),
+            stems={source: frozenset(stems) for source, stems in self._stems.items()},
             contents=dict(self._contents.most_common(_MOST_CONTENTS)),
         )
 

@@ -65,4 +65,5 @@ class Denials:
     denying: dict[str, tuple[Revision, ...]] = field(default_factory=dict)  # say that they lack it, and do
     affirming: dict[str, tuple[str, ...]] = field(default_factory=dict)  # ids that have it and may seem not to
     untold: frozenset[str] = frozenset()  # too many products affirm it in that way to list them
+    stems: dict[str, frozenset[str]] = field(default_factory=dict)  # by source: which of the lexicon's it holds
     contents: dict[str, int] = field(default_factory=dict)  # how many products list a stem as an ingredient or a part

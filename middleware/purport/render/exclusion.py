@@ -24,6 +24,7 @@ _CLAUSES = 560
 _DENIAL_FIELDS = 4
 _MOST_DENIED_KINDS = 6
 _REVISION_GROUPS = 8
+_WORDED = TEXT_TYPES | KEYWORD_TYPES
 _PROSE = (Role.TITLE, Role.INGREDIENTS, Role.DESCRIPTION, Role.ATTRIBUTE, Role.CATEGORY, Role.COLOUR)
 _NAMES = (Role.BRAND, Role.AUTHOR, Role.CODE)  # `Blue Diamond Almonds` sells more than almonds
 
@@ -80,7 +81,8 @@ def _places(exclusion: Exclusion, target: Target) -> list[_Place]:
         copies = schema[source].copy_to if source in schema else ()
         own = target.indexed(source) or [field for field in searched if field.source == source]
         fields = [*own, *(field for name in copies for field in target.indexed(name))]
-        finders = [Finder(field, exclusion.negators) for field in fields if field.type in TEXT_TYPES | KEYWORD_TYPES]
+        stems = target.profile.denials.stems.get(source)
+        finders = [Finder(field, exclusion.negators, stems) for field in fields if field.type in _WORDED]
         finder = max(finders, key=lambda finder: _fitness(finder, source), default=None)
         if finder and not (finder.is_whole and role is Role.CODE):
             places.setdefault(finder.field.name, _Place(role, finder))

@@ -18,8 +18,9 @@ from purport.understand.tokens import fold, stem
 
 _LIST_AFTER = 10  # words between a negator and the last thing of its list
 _LIST_BEFORE = 5
-_LONGEST_REGEXP = 900  # the cluster refuses more than 1,000 characters
-_GAP = "[^a-zA-Z]"
+_WORDS_A_PATTERN = 6  # the time to compile a regular expression grows faster than its length
+_GAP = "[ -@_|]"
+_MOST_UNSEEN = 4
 
 
 def _words(phrase: str) -> Json:
@@ -47,8 +48,11 @@ def _likely_terms(word: str) -> frozenset[str]:
     return frozenset(forms | set(map(stem, forms)) | set(Stemmer("porter").stemWords(list(forms))))
 
 
-def _escaped(phrase: str) -> str:
-    return f"{_GAP}+".join(re.findall(r"[^\W_]+", phrase))
+def _with_plural(phrase: str) -> str:
+    """As a regular expression. Only letters and digits are kept, so typed text is never syntax."""
+    one = f"{_GAP}+".join(re.findall(r"[^\W_]+", phrase))
+    ending = plural(phrase).removeprefix(phrase)
+    return f"{one[:-1]}(y|ies)" if ending.endswith("ies") else f"{one}({ending})?"
 
 
 def clause_count(node: Any) -> int:
@@ -71,6 +75,7 @@ def clause_count(node: Any) -> int:
 class Finder:
     field: Field
     negators: Negators
+    stems: frozenset[str] | None = None  # those of the lexicon's stems that the field is known to hold
 
     @property
     def is_own(self) -> bool:
@@ -95,7 +100,7 @@ class Finder:
     def mention(self, phrases: Sequence[str]) -> list[Json]:
         """Any of the phrases, through the field's own analyzer, whatever stands round it."""
         if not phrases or self.is_whole:
-            return self._patterns(phrases, "{}")
+            return self._in_keyword(phrases)
         if self.is_own:
             return self.likely_mention(phrases)
         forms, name = self.forms(phrases), self.field.name
@@ -156,10 +161,7 @@ class Finder:
     def denial(self, names: Sequence[str], denied_by: Sequence[str]) -> list[Json]:
         """Matches where the field plainly says that the product lacks the thing."""
         if self.is_whole:
-            leading, trailing = "|".join(self.negators.leading), "|".join(self.negators.trailing)
-            return self._patterns(
-                names, f"(({leading})[^a-zA-Z,;.]{{0}}|{{0}}[^a-zA-Z,;.]({trailing}))"
-            ) + self.mention(denied_by)
+            return self._keyword_denials(names) + self._keyword_values(denied_by)
         if not self.sees_order:
             return []
         phrases = [_words(phrase) for phrase in denied_by if " " in phrase]
@@ -167,7 +169,7 @@ class Finder:
         return [self.intervals(_either([*self.plain_denials(names), *phrases])), *words]
 
     def whole_affirmation(self, names: Sequence[str]) -> list[Json]:
-        return [{"bool": {"filter": any_of(self.mention(names)), "must_not": self.denial(names, ())}}]
+        return [{"bool": {"filter": any_of(self.mention(names)), "must_not": self._keyword_denials(names)}}]
 
     def intervals(self, *rules: Json) -> Json:
         return {"intervals": {self.field.name: _either(rules)}}
@@ -192,13 +194,30 @@ class Finder:
             return {"match_phrase": {self.field.name: phrase}}
         return {"match": {self.field.name: {"query": phrase, "operator": "and"}}}
 
+    def _is_seen(self, phrase: str) -> bool:
+        return self.stems is None or self.stems.issuperset(key_of(phrase).split())
+
+    def _in_keyword(self, phrases: Sequence[str]) -> list[Json]:
+        """Words that no value has yet are looked for as whole values, but for the first few."""
+        unseen = [phrase for phrase in phrases if not self._is_seen(phrase)][_MOST_UNSEEN:]
+        return self._patterns([one for one in phrases if one not in unseen], "{0}") + self._keyword_values(unseen)
+
+    def _keyword_values(self, phrases: Sequence[str]) -> list[Json]:
+        forms = {form.replace(" ", gap) for one in phrases for form in (one, plural(one)) for gap in " -"}
+        values = {cased for form in forms for cased in (form, form.title(), form.capitalize(), form.upper())}
+        return [{"terms": {self.field.name: sorted(values)}}] if values else []
+
+    def _keyword_denials(self, names: Sequence[str]) -> list[Json]:
+        if not any(map(self._is_seen, self.negators.leading + self.negators.trailing)):
+            return []
+        leading, trailing = "|".join(self.negators.leading), "|".join(self.negators.trailing)
+        return self._patterns(names, f"(({leading})[ _\\-]{{0}}|{{0}}[ _\\-]({trailing}))")
+
     def _patterns(self, phrases: Sequence[str], shape: str) -> list[Json]:
         """Regular expressions for whole words within a keyword."""
-        batches: list[str] = []
-        for form in filter(None, map(_escaped, dict.fromkeys(f for p in phrases for f in (p, plural(p))))):
-            if batches and (len(batches[-1]) + len(form)) * shape.count("{") < _LONGEST_REGEXP - len(shape):
-                batches[-1] += f"|{form}"
-            else:
-                batches.append(form)
-        patterns = (f"(.*{_GAP})?{shape.format(f'({batch})')}({_GAP}.*)?" for batch in batches)
+        forms = [_with_plural(one) for one in phrases]
+        batches = (
+            "|".join(forms[start : start + _WORDS_A_PATTERN]) for start in range(0, len(forms), _WORDS_A_PATTERN)
+        )
+        patterns = (f"([^{_GAP[1:]}*{_GAP})*{shape.format(f'({batch})')}({_GAP}.*)?" for batch in batches)
         return [{"regexp": {self.field.name: {"value": value, "case_insensitive": True}}} for value in patterns]

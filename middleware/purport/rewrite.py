@@ -11,13 +11,16 @@ from purport.model.outcome import Outcome, Probe
 from purport.model.profile import Profile
 from purport.model.rules import Rules
 from purport.model.settings import Settings
+from purport.model.weights import Weights
 from purport.plan.interpretation import corrections, interpretation
 from purport.plan.plan import Plan
 from purport.plan.planner import Planner
 from purport.plan.relax import Sighting, settle
+from purport.plan.terms import WORDING_FEATURES
 from purport.render.edit import Rendering
 from purport.render.probe import Prober
 from purport.render.sample import sample_profile, sample_request
+from purport.render.signals import SIGNALS
 from purport.render.target import Target
 from purport.request.find import Found, Pass, find_text
 from purport.request.options import take_options
@@ -33,22 +36,7 @@ from purport.understand.tokens import tokenize
 log = logging.getLogger(__name__)
 # In characters. Shoppers' queries stay under 200; a longer text is a pasted document or a program's.
 LONGEST_TEXT = 1000
-FEATURES = (
-    *RECOGNISERS,
-    *(
-        "synonyms",
-        "spelling",
-        "joins",
-        "relatives",
-        "shades",
-        "pairs",
-        "as-written",
-        "head",
-        "stock",
-        "vectors",
-        "relaxing",
-    ),
-)
+FEATURES = (*RECOGNISERS, *WORDING_FEATURES, *SIGNALS, "vectors", "relaxing")
 Request = TypeVar("Request")
 Encode = Callable[[str], Any]  # a query to a NumPy vector of unit length
 
@@ -75,13 +63,15 @@ class Rewriter:
         settings: Settings | None = None,
         encode: Encode | None = None,
         rules: Rules | None = None,
+        weights: Weights | None = None,
     ) -> None:
         self.profile = profile or Profile()
         self.settings = settings or Settings()
+        self._weights = weights or Weights()
         language, off = _language(), self.settings.off
         self._reader = language.reader
         self._rules = RuleBook(rules or Rules(), *(() if "synonyms" in off else (language.synonyms,)))
-        self._planner = Planner(self.profile, self.settings, language.grammar)
+        self._planner = Planner(self.profile, self.settings, language.grammar, self._weights)
         self._embed = None
         if encode and self.profile.encoder and self.profile.dialect.has_knn and "vectors" not in off:
             self._embed = lru_cache(maxsize=1000)(lambda words: encode(words).astype(float).round(4).tolist())
@@ -104,7 +94,16 @@ class Rewriter:
     ) -> list[Outcome]:
         """Requests with the same text get the same plan, so that hits and facets agree."""
         plans: dict[str, Plan] = {}
-        return [self._decide(body, probe, text, interpret, plans) for body in bodies]
+        outcomes = [self._decide(body, probe, text, interpret, plans) for body in bodies]
+        if len(plans) == 1:
+            # A request for facets may hold the text only in a filter, where it cannot be told from the site's own.
+            for at, body in enumerate(bodies):
+                if (
+                    outcomes[at].cause == "no text"
+                    and (again := self._decide(body, probe, next(iter(plans)), interpret, plans)).body
+                ):
+                    outcomes[at] = again
+        return outcomes
 
     def explain(self, text: str) -> Json:
         """The readings of a text, and the query for a plain search of the catalogue's text fields."""
@@ -112,7 +111,7 @@ class Rewriter:
         body = sample_request(profile, text)
         plan = self._plan(text)
         if isinstance(found := find_text(body, profile, text), Found):
-            body = splice(body, found, self._rendering(plan, Target(profile, found.scope)).edit())
+            body = splice(body, found, self._rendering(plan, Target(profile, found.scope, self._weights)).edit())
         rules = [firing.describe(text) for firing in plan.fired.rules]
         return interpretation(plan, corrections(plan).values()) | {"rules": rules, **body}
 
@@ -126,7 +125,7 @@ class Rewriter:
                 return Outcome(cause=found.cause)
             if len(found.text) > LONGEST_TEXT:
                 return Outcome(cause="text too long")
-            target = Target(self.profile, found.scope)
+            target = Target(self.profile, found.scope, self._weights)
             rendering = self._rendering(plans.get(found.text) or self._plan(found.text), target)
             limits = rendering.limits_only()
             fallback = splice(body, found, limits) if limits.filters or limits.exclusions else None

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from purport.model.code import Code
 from purport.model.reading import Meaning, Reading
-from purport.model.rules import Kind
 from purport.model.size import Size
 from purport.model.text import Text
 from purport.understand.rules import Fired
@@ -65,14 +64,12 @@ class Plan:
         for term in self.terms if corrected else ():
             if term.last - term.first == 1 and term.meant != text.words[term.first]:
                 meant[term.first] = f"{meant.get(term.first, '')} {term.meant}".lstrip()
-        # After a replacement, the raw text no longer spells the tokens.
-        is_replaced = any(firing.rule.kind is Kind.REPLACE for firing in self.fired.rules)
         pieces: list[str] = []
         before = -2
         for at in self.places:
             if at not in left_out:
                 token = text.tokens[at]
-                piece = meant.get(at) or (token.text if is_replaced else text.raw[token.start : token.end])
+                piece = meant.get(at) or text.typed(at, at + 1)
                 pieces.append(piece if token.glued and before == at - 1 else " " + piece)
                 before = at
         return "".join(pieces).strip()

@@ -10,8 +10,8 @@ from purport.model.reading import Meaning, Reading
 from purport.model.settings import Settings
 from purport.model.size import Size
 from purport.model.text import Shape, Text
+from purport.model.weights import Weights
 from purport.model.words import Colour
-from purport.plan import weights
 from purport.plan.plan import Plan, Term
 from purport.plan.terms import TermMaker
 from purport.understand.grammar import Grammar
@@ -26,10 +26,11 @@ def is_searched(meaning: Meaning) -> bool:
 
 
 class Planner:
-    def __init__(self, profile: Profile, settings: Settings, grammar: Grammar) -> None:
+    def __init__(self, profile: Profile, settings: Settings, grammar: Grammar, weights: Weights) -> None:
+        self._weights = weights
         self._settings = settings
         self._grammar = grammar
-        self.terms = TermMaker(profile.vocabulary, grammar, settings.off)
+        self.terms = TermMaker(profile.vocabulary, grammar, weights, settings.off)
 
     def plan(self, fired: Fired, readings: Sequence[Reading[Meaning]]) -> Plan:
         text = fired.text
@@ -41,7 +42,8 @@ class Planner:
             least = sorted(terms, key=lambda term: -term.weight)[:MOST_TERMS]
             terms = [term for term in terms if term in least][:MOST_TERMS]
         if head := _head(terms):
-            terms[terms.index(head)] = head = head._replace(weight=head.weight + weights.HEAD_WORD)
+            terms[terms.index(head)] = head = head._replace(weight=head.weight + self._weights.head_word)
+        kinds = {type(reading.meaning) for reading in readings}
         return Plan(
             fired=fired._replace(
                 actions=[action for action in fired.actions if not _is_ruled_out(action, text, readings)]
@@ -51,7 +53,7 @@ class Planner:
             terms=tuple(terms),
             places=tuple(self._trimmed(text, places) if taken else places),
             head=head,
-            only_the_thing=head is not None and any(isinstance(reading.meaning, Order) for reading in readings),
+            only_the_thing=Order in kinds if head else Exclusion in kinds and not terms,
         )
 
     def _binds(self, meaning: Meaning) -> bool:

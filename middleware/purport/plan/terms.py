@@ -9,14 +9,15 @@ from purport.model.reading import Meaning, Reading
 from purport.model.size import Size
 from purport.model.text import Shape, Text
 from purport.model.vocabulary import Vocabulary
+from purport.model.weights import Weights
 from purport.model.words import Colour, Name
-from purport.plan import weights
 from purport.plan.plan import Origin, Term, Wording
 from purport.understand.grammar import Grammar
 from purport.understand.rules import Synonym
 from purport.understand.spelling import Speller
 from purport.understand.tokens import stem
 
+WORDING_FEATURES = ("synonyms", "spelling", "joins", "relatives", "shades")
 MOST_WORDINGS = 24  # of one term, so that a huge synonym group stays under the cluster's clause limit
 
 
@@ -44,7 +45,8 @@ def _words(text: Text, places: Sequence[int]) -> list[_Word]:
 
 
 class TermMaker:
-    def __init__(self, vocabulary: Vocabulary, grammar: Grammar, off: frozenset[str]) -> None:
+    def __init__(self, vocabulary: Vocabulary, grammar: Grammar, weights: Weights, off: frozenset[str]) -> None:
+        self._weights = weights
         self._vocabulary = vocabulary
         self._grammar = grammar
         self._off = off
@@ -80,9 +82,11 @@ class TermMaker:
         assert isinstance(meaning, Size | Code)
         products = meaning.products
         rarity = self._vocabulary.rarity(products)
-        weight = weights.CODE + weights.CODE_RARITY * rarity
+        weight = self._weights.code + self._weights.code_rarity * rarity
         if isinstance(meaning, Size):
-            weight = weights.SIZE + weights.SIZE_PART * len(meaning.parts) + weights.SIZE_RARITY * rarity
+            weight = (
+                self._weights.size + self._weights.size_part * len(meaning.parts) + self._weights.size_rarity * rarity
+            )
         return Term(reading.first, reading.last, typed, typed, weight, products, meaning=meaning)
 
     def _other_wordings(self, text: Text, said: list[_Word], synonyms: Sequence[Synonym]) -> dict[_Word, list[Wording]]:
@@ -101,7 +105,8 @@ class TermMaker:
             if covered and covered[0].first == first:
                 for word in covered:
                     others[word] += [
-                        Wording(phrase, weights.SYNONYM * weight, Origin.SYNONYM) for phrase, weight in alternatives
+                        Wording(phrase, self._weights.synonym * weight, Origin.SYNONYM)
+                        for phrase, weight in alternatives
                     ]
         return others
 
@@ -117,7 +122,7 @@ class TermMaker:
         word, speller = term.typed, self.speller
         if isinstance(term.meaning, Colour) and "shades" not in self._off:
             others += [
-                Wording(name, weights.SHADE * alike, Origin.SYNONYM)
+                Wording(name, self._weights.shade * alike, Origin.SYNONYM)
                 for name, alike in term.meaning.shades
                 if name != word
             ]
@@ -129,12 +134,12 @@ class TermMaker:
         if corrections and " " in corrections[0]:
             joined = (Wording(word, 1, Origin.FORM),)
             return [term._replace(typed=part, meant=part, others=joined) for part in corrections[0].split()]
-        shares = (weights.CORRECTION, weights.SECOND_CORRECTION)
+        shares = (self._weights.correction, self._weights.second_correction)
         others += [Wording(words, share, Origin.CORRECTION) for words, share in zip(corrections, shares, strict=False)]
         if "joins" not in self._off:
             others += [Wording(words, 1, Origin.FORM) for words in speller.splits(word) if len(word) > 4]
         if "relatives" not in self._off and not term.meaning:
-            others += [Wording(words, weights.RELATIVE, Origin.RELATED) for words in speller.relatives(word)]
+            others += [Wording(words, self._weights.relative, Origin.RELATED) for words in speller.relatives(word)]
         stand_ins = corrections or ([] if speller.count(word) else known)
         return [term._replace(meant=stand_ins[0] if stand_ins else word, others=tuple(others))]
 
@@ -146,9 +151,9 @@ class TermMaker:
         in_titles = vocabulary.title_stems.get(root, 0)
         rarity = vocabulary.rarity(in_titles or max(self.speller.count(term.meant), *alike, 0))
         if term.meant[0].isdigit():
-            weight = weights.NUMBER + weights.NUMBER_RARITY * rarity
+            weight = self._weights.number + self._weights.number_rarity * rarity
         else:
-            weight = weights.WORD + weights.WORD_RARITY * rarity
-            weight += weights.OPENER * vocabulary.share(vocabulary.openers, root)
-            weight += weights.COLOUR_WORD * isinstance(term.meaning, Colour)
+            weight = self._weights.word + self._weights.word_rarity * rarity
+            weight += self._weights.opener * vocabulary.share(vocabulary.openers, root)
+            weight += self._weights.colour_word * isinstance(term.meaning, Colour)
         return term._replace(weight=weight, products=self.speller.count(term.typed) + sum(alike), others=tuple(others))

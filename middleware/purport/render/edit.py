@@ -12,9 +12,9 @@ from purport.model.roles import Role
 from purport.model.scope import Edit, Reword
 from purport.model.size import Size
 from purport.model.words import Colour
-from purport.plan import weights
 from purport.plan.plan import Origin, Plan, Term
-from purport.render.clauses import all_of, any_of, best_of, times, worth
+from purport.render.clauses import any_of, best_of, times, worth
+from purport.render.coverage import Coverage
 from purport.render.exclusion import exclusion_clause
 from purport.render.limits import limit_filter, order_sort
 from purport.render.places import Places, anywhere
@@ -22,16 +22,16 @@ from purport.render.rules import action_filters, apply_actions, widen
 from purport.render.signals import Signals
 from purport.render.size import size_filter
 from purport.render.stock import in_stock
-from purport.render.target import Target
+from purport.render.target import Target, within
 from purport.render.terms import TermClauses
 from purport.render.vectors import nearest
+from purport.request.variants import joined_throughout, nested_filters
 from purport.understand.spelling import Speller
 
 # Nonsense is this near to some product or other; `docs/ranking.md` has the measurement.
 LEAST_COSINE = 0.4
 # Products that are not among the nearest are scored as if they were this near, so that the last of those gains little.
 USUAL_COSINE = 0.3
-MOST_REWORDINGS = 3
 Embed = Callable[[str], Sequence[float]]
 
 
@@ -46,13 +46,14 @@ class Rendering:
     ) -> None:
         self.plan = plan
         self._target = target
+        self._weights = target.weights
         self._actions = plan.fired.actions
         self._embed = embed
         self._off = off
         self._places = Places(target)
         self._terms = TermClauses(target, self._places, speller, len(plan.terms))
         self._signals = Signals(plan, target, self._places, self._terms)
-        self._site_scale = self._places.largest_boost * target.scope.unit_boost
+        self._coverage = Coverage(plan, target, self._places, self._terms)
         self._binding = [reading.meaning for reading in plan.binding]
 
     def edit(self) -> Edit:
@@ -61,8 +62,10 @@ class Rendering:
             other.words for term in self.plan.terms for other in term.others if other.origin is not Origin.RELATED
         ]
         return Edit(
-            scoring=lambda reword: apply_actions(self._scoring(reword), self._actions, self._target),
-            matching=lambda reword: widen(self._matching(reword), self._actions),
+            scoring=lambda reword: apply_actions(
+                self._in_one_variant(self._scoring(reword)), self._actions, self._target
+            ),
+            matching=lambda reword: widen(self._in_one_variant(self._matching(reword)), self._actions),
             filters=self._filters,
             exclusions=self._exclusions,
             sort=tuple(key for order in orders for key in order_sort(order, self._target)),
@@ -97,75 +100,41 @@ class Rendering:
     def _exclusions(self) -> tuple[Json, ...]:
         return tuple(exclusion_clause(one, self._target) for one in self._binding if isinstance(one, Exclusion))
 
-    @cached_property
-    def _clauses(self) -> dict[Term, Json]:
-        return {term: self._terms.scoring(term) for term in self.plan.terms}
-
     def _matching(self, reword: Reword) -> Json:
-        """The hits, scored by how much of the query they cover."""
-        plan, scope = self.plan, self._target.scope
-        if not plan.terms:
-            return reword(plan.words())
-        codes = [term for term in plan.terms if isinstance(term.meaning, Code)]
-        is_own_scale = not (scope.keeps_scale or scope.as_you_type) and self._places.title is not None
-        found = self._by_terms(reword, codes) if is_own_scale else self._by_the_site(reword)
-        needed = [self._clauses[term] for term in codes if term.meaning in self._binding]
+        plan = self.plan
+        found = self._coverage.clause(reword)
+        needed = [clause for term, clause in self._coverage.by_term.items() if self._is_needed(term)]
         if plan.only_the_thing and (thing := self._signals.the_thing()):
-            needed += [thing, *self._clauses.values()]
+            needed.append(thing)
         if needed:
             found = {"bool": {"must": found, "filter": needed}}
         if plan.by_meaning:
-            found = any_of([found, times(weights.NEARNESS, self._nearest([], LEAST_COSINE))])
+            found = any_of([found, times(self._weights.nearness, self._nearest([], LEAST_COSINE))])
         if plan.substitutes_for and (title := self._places.title) and (available := in_stock(self._target)):
-            alike = title.match(plan.substitutes_for, minimum_should_match="2<-60%")
+            alike = within(title.field, title.match(plan.substitutes_for, minimum_should_match="2<-60%"))
             found = any_of([times(10, found), times(0.1, {"bool": {"must": alike, "filter": available}})])
         return found
 
-    def _by_terms(self, reword: Reword, codes: list[Term]) -> Json:
-        plan = self.plan
-        # The site's own clause keeps what only it can find, such as parts of words. It may be fuzzy, so it gets no code.
-        wordings = dict.fromkeys(plan.words(*codes, *plan.optional, corrected=corrected) for corrected in (False, True))
-        by_the_site = [reword(words) for words in wordings if words]
-        site = [times(weights.SITE_SCORE / self._site_scale, best_of(by_the_site))] if by_the_site else []
-        if not self._target.scope.all_words:
-            return any_of([*self._clauses.values(), *site])
-        required = [clause for term, clause in self._clauses.items() if term not in plan.optional]
-        instead = [*site, *(self._clauses[term] for term in codes if term not in plan.optional)]
-        matches = any_of([all_of(required), all_of(instead)] if site else [all_of(required)])
-        return {"bool": {"filter": matches, "should": [*self._clauses.values(), *site]}}
-
-    def _by_the_site(self, reword: Reword) -> Json:
-        """The site's own clause with each likely wording, so that scores stay the size that it expects."""
-        plan = self.plan
-        wholes = [term for term in plan.terms if isinstance(term.meaning, Size | Code)]
-        typed = plan.words(*plan.optional)
-        wordings = [typed, plan.words(*plan.optional, corrected=True)]
-        for term in plan.terms:
-            synonyms = (other.words for other in term.others if other.origin in (Origin.SYNONYM, Origin.FORM))
-            alike = [one for one in plan.terms if one.others == term.others or one is term]
-            wordings += [f"{plan.words(*plan.optional, *alike)} {words}".strip() for words in synonyms]
-        others = list(dict.fromkeys(wordings))[1 : 1 + MOST_REWORDINGS]
-        clauses = [reword(typed), *(times(weights.SYNONYM, reword(words)) for words in others)]
-        if wholes:
-            # About what BM25 gives the words that a size or a code stands for.
-            exact = [times(self._site_scale / 2, self._clauses[term]) for term in wholes]
-            rest = plan.words(*plan.optional, *wholes)
-            clauses.append(all_of([*exact, *([reword(rest)] if rest else [])]))
-        return best_of(clauses)
+    def _is_needed(self, term: Term) -> bool:
+        return self.plan.only_the_thing or (isinstance(term.meaning, Code) and term.meaning in self._binding)
 
     def _scoring(self, reword: Reword) -> Json:
-        found, scope = self._matching(reword), self._target.scope
-        if scope.keeps_scale or scope.as_you_type or not scope.by_relevance:
+        found = self._matching(reword)
+        if not (self._coverage.is_in_points and self._target.scope.by_relevance):
             return found
         signals = self._signals.clauses(self._off)
         if self._embed and self.plan.plain_words() and not self.plan.by_meaning:
             signals.append(self._nearness())
         return {"bool": {"must": found, "should": signals}} if signals else found
 
+    def _in_one_variant(self, clause: Json) -> Json:
+        limits = nested_filters(self._filters)
+        return joined_throughout(clause, limits) if limits else clause
+
     def _nearness(self) -> Json:
         """Words choose the candidates, and vectors order them."""
-        near = self._nearest([any_of(self._clauses.values())])
-        return times(2 * weights.NEARNESS, best_of([near, worth((1 + USUAL_COSINE) / 2, {"match_all": {}})]))
+        near = self._nearest([any_of(self._coverage.by_term.values())])
+        return times(2 * self._weights.nearness, best_of([near, worth((1 + USUAL_COSINE) / 2, {"match_all": {}})]))
 
     def _nearest(self, filters: list[Json], least_cosine: float | None = None) -> Json:
         assert self._embed is not None

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from purport.model.json import Json
 from purport.model.roles import Role
 from purport.model.schema import KEYWORD_TYPES, TEXT_TYPES, Field
-from purport.plan import weights
 from purport.render.clauses import any_of, best_of, worth
 from purport.render.target import OWN_SUBFIELD, Target, within
 
@@ -43,10 +42,15 @@ class Places:
     def __init__(self, target: Target) -> None:
         self.largest_boost = max((field.boost for field in target.scope.fields), default=1) or 1
         self._target = target
+        self._weights = target.weights
         by_source = self._by_source()
         titles = [field.source for source in target.profile.roles.of(Role.TITLE) for field in target.searched(source)]
-        title = next((source for source in titles if source in by_source), next(iter(by_source), None))
+        # Where the title is searched only for parts of words, no other field can stand in for it.
+        title = next(
+            (source for source in titles if source in by_source), None if titles else next(iter(by_source), None)
+        )
         self.title = by_source.pop(title) if title else None
+        by_source = by_source if title else {}
         others = [place._replace(share=self._other_share(place)) for place in by_source.values()]
         self.others = others[: MOST_FIELDS - 1]
         self.all = [self.title, *self.others] if self.title else []
@@ -59,7 +63,9 @@ class Places:
         for searched in sorted(self._target.scope.fields, key=lambda searched: -searched.boost):
             field = schema[searched.name]
             if field.splits_words and not field.matches_parts:
-                share = (boosts.setdefault(field.source, searched.boost) / self.largest_boost) ** weights.BOOST_POWER
+                share = (
+                    boosts.setdefault(field.source, searched.boost) / self.largest_boost
+                ) ** self._weights.boost_power
                 # A site's own analyzer stays in use, since it may hold synonyms.
                 is_ours = (field.analyzer or "").startswith(OWN_SUBFIELD) and not searched.analyzer
                 own = schema.get(f"{field.source}.{OWN_SUBFIELD}", field) if is_ours else field
@@ -71,7 +77,7 @@ class Places:
     def _other_share(self, place: Place) -> float:
         """A word says less outside the title, unless the site boosts that field above it."""
         assert self.title is not None
-        return round(place.share * (1 if place.share > self.title.share else weights.OTHER_FIELD), 2)
+        return round(place.share * (1 if place.share > self.title.share else self._weights.other_field), 2)
 
     def with_role(self, *roles: Role) -> list[Place]:
         """Where the site's request reaches values that have these roles, through a field that holds nothing else."""

@@ -7,11 +7,11 @@ from purport.model.code import Code
 from purport.model.exclusion import Exclusion
 from purport.model.json import Json
 from purport.model.profile import FACTS
+from purport.model.roles import Role
 from purport.model.size import Size
 from purport.model.words import Colour, Name
-from purport.plan import weights
 from purport.plan.plan import Plan, Term
-from purport.render.clauses import unless, worth
+from purport.render.clauses import any_of, unless, worth
 from purport.render.exclusion import denial_clause
 from purport.render.places import Places, scored
 from purport.render.stock import in_stock
@@ -20,6 +20,7 @@ from purport.render.terms import TermClauses
 from purport.understand.tokens import stem
 
 WINDOW_SLOP = 4  # lets two words stand three apart, or two apart in the other order
+SIGNALS = ("pairs", "as-written", "head", "stock", "variants")  # besides those named after a recogniser
 MOST_JOINED = 3
 AS_WRITTEN_TOO = "purport_english_as_written_too"  # the analyzer of a loaded index's text
 SHORT_QUERY = 3  # up to so many words, every two depend on each other
@@ -29,6 +30,7 @@ class Signals:
     def __init__(self, plan: Plan, target: Target, places: Places, terms: TermClauses) -> None:
         self._plan = plan
         self._target = target
+        self._weights = target.weights
         self._places = places
         self._terms = terms
 
@@ -37,10 +39,11 @@ class Signals:
             "pairs": self._dependence,
             "as-written": self._as_written,
             "head": self._is_the_thing,
-            "names": lambda: self._in_own_field(Name, weights.NAME),
-            "colours": lambda: self._in_own_field(Colour, weights.COLOUR_FIELD),
+            "names": lambda: self._in_own_field(Name, self._weights.name),
+            "colours": lambda: self._in_own_field(Colour, self._weights.colour_field),
             "negation": self._denials,
             "stock": self._stock,
+            "variants": self._same_variant,
         }
         return [clause for name, signal in signals.items() if name not in off for clause in signal()]
 
@@ -52,9 +55,9 @@ class Signals:
         for left, right in pairwise(words):
             # `backpack` has both words of `back pack` side by side.
             as_one = [other.words for other in left.others if other in right.others]
-            yield self._in_title(weights.PAIR, title.any([self._as_typed(left, right), *as_one[:MOST_JOINED]]))
+            yield self._in_title(self._weights.pair, title.any([self._as_typed(left, right), *as_one[:MOST_JOINED]]))
         for left, right in combinations(words, 2) if len(words) <= SHORT_QUERY else pairwise(words):
-            yield self._in_title(weights.WINDOW, title.phrase(f"{left.meant} {right.meant}", WINDOW_SLOP))
+            yield self._in_title(self._weights.window, title.phrase(f"{left.meant} {right.meant}", WINDOW_SLOP))
 
     def _in_title(self, points: float, clause: Json) -> Json:
         title = self._places.title
@@ -69,16 +72,16 @@ class Signals:
             return
         main = schema.get(title.field.source)
         if main and main.analyzer == AS_WRITTEN_TOO:
-            yield from (self._in_title(weights.AS_WRITTEN, {"term": {main.name: word}}) for word in words)
+            yield from (self._in_title(self._weights.as_written, {"term": {main.name: word}}) for word in words)
             return
         fields = self._target.indexed(title.field.source)
         if plain := next((one for one in fields if one.splits_words and not (one.stems or one.makes_grams)), None):
-            yield from (self._in_title(weights.AS_WRITTEN, {"match": {plain.name: word}}) for word in words)
+            yield from (self._in_title(self._weights.as_written, {"match": {plain.name: word}}) for word in words)
         elif whole := next((one for one in fields if one.type == "keyword"), None):
             # This reads every title, so it is kept for the few words that a stemmer confuses with others.
             for word in filter(self._terms.speller.is_confused, words):
                 pattern = {"value": f"*{stem(word)}*", "case_insensitive": True}
-                yield self._in_title(weights.CONFUSED, {"wildcard": {whole.name: pattern}})
+                yield self._in_title(self._weights.confused, {"wildcard": {whole.name: pattern}})
 
     def _as_typed(self, left: Term, right: Term) -> str:
         """With the little words between, so that `case for iphone` is not `iphone case`."""
@@ -88,6 +91,9 @@ class Signals:
     def the_thing(self) -> Json | None:
         """Matches products that are what is asked for, not a part of it or something for it."""
         head, title, vocabulary = self._plan.head, self._places.title, self._target.profile.vocabulary
+        if not self._plan.terms:
+            # `gluten free` alone asks for products that say so.
+            return any_of(denials) if (denials := list(self._denials())) else None
         if head is None or title is None:
             return None
         roots = {stem(words.split()[-1]) for words in self._terms.wordings(head, title)}
@@ -100,21 +106,36 @@ class Signals:
     def _is_the_thing(self) -> Iterator[Json]:
         head, title = self._plan.head, self._places.title
         if head and title and (thing := self.the_thing()):
-            yield worth(weights.IS_THE_THING * title.share, thing)
+            yield worth(self._weights.is_the_thing * title.share, thing)
             if self._target.profile.managed:
                 roots = sorted({stem(words.split()[-1]) for words in self._terms.wordings(head, title)})
-                yield worth(weights.HEAD_FACT * title.share, {"terms": {f"{FACTS}.heads": roots}})
+                yield worth(self._weights.head_fact * title.share, {"terms": {f"{FACTS}.heads": roots}})
 
     def _in_own_field(self, kind: type[Name | Colour], points: float) -> Iterator[Json]:
         for meaning in (reading.meaning for reading in self._plan.readings):
             if isinstance(meaning, kind) and (ways := self._terms.in_own_field(meaning)):
                 yield scored((points * share, clause) for share, clause in ways)
 
+    def _same_variant(self) -> Iterator[Json]:
+        """`red xl` in one variant beats `red` in one and `xl` in another."""
+        places = [*self._places.all, *self._places.with_role(Role.COLOUR, Role.ATTRIBUTE)]
+        for path in sorted({place.field.nested_path for place in places if place.field.nested_path}):
+            inside = {place.field.source: place for place in places if place.field.nested_path == path}.values()
+            having = [
+                worth(
+                    self._weights.same_variant * term.weight,
+                    any_of(self._terms.in_place(term, place) for place in inside),
+                )
+                for term in self._plan.terms
+            ]
+            if len(having) > 1:
+                yield {"nested": {"path": path, "query": any_of(having), "score_mode": "max"}}
+
     def _denials(self) -> Iterator[Json]:
         for reading in self._plan.readings:
             if isinstance(reading.meaning, Exclusion) and (denies := denial_clause(reading.meaning, self._target)):
-                yield worth(weights.DENIAL, denies)
+                yield worth(self._weights.denial, denies)
 
     def _stock(self) -> Iterator[Json]:
         if available := in_stock(self._target):
-            yield worth(weights.IN_STOCK, available)
+            yield worth(self._weights.in_stock, available)

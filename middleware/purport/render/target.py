@@ -1,12 +1,13 @@
 """The fields that a rewritten query may use."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from purport.model.json import Json
 from purport.model.profile import Profile
 from purport.model.roles import Role
 from purport.model.schema import Field
 from purport.model.scope import Scope
+from purport.model.weights import Weights
 
 # The multi-field that a managed index adds to each text. The cluster keeps it current whoever writes the document.
 OWN_SUBFIELD = "purport"
@@ -16,6 +17,7 @@ OWN_SUBFIELD = "purport"
 class Target:
     profile: Profile
     scope: Scope
+    weights: Weights = field(default_factory=Weights)
 
     def indexed(self, source: str) -> list[Field]:
         """Every searchable field that holds this source value and nothing else, whether the site searches it or not."""

@@ -1,5 +1,6 @@
 """A clause for each term: it scores the term's weight once, however often and wherever the product says it."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from purport.model.code import Code
@@ -7,9 +8,8 @@ from purport.model.json import Json
 from purport.model.roles import Role
 from purport.model.size import Size
 from purport.model.words import Colour, Name
-from purport.plan import weights
 from purport.plan.plan import Origin, Term
-from purport.render.clauses import times
+from purport.render.clauses import best_of, times, worth
 from purport.render.code import code_clause
 from purport.render.places import Place, Places, anywhere, scored
 from purport.render.size import size_clause
@@ -18,11 +18,14 @@ from purport.understand.spelling import Speller
 
 # Phrases cost a clause in every field, and the cluster refuses a query of more than about a thousand.
 MOST_PHRASES = 200
+_PIECE = re.compile(r"\d+|[^\W\d_]+")
+_PIECE_SHARE = 0.4
 
 
 class TermClauses:
     def __init__(self, target: Target, places: Places, speller: Speller, terms: int) -> None:
         self._target = target
+        self._weights = target.weights
         self._places = places
         self.speller = speller
         self._phrases = MOST_PHRASES // max(1, terms * len(places.all))
@@ -30,7 +33,7 @@ class TermClauses:
     def scoring(self, term: Term) -> Json:
         meaning = term.meaning
         if isinstance(meaning, Size | Code) and (whole := self._whole(meaning)):
-            return times(term.weight, whole)
+            return times(term.weight, best_of([whole, *self._pieces(meaning)]))
         points = list(self._points(term, self._places.all))
         if isinstance(meaning, Name | Colour):
             top = self._places.title.share if self._places.title else 1
@@ -43,13 +46,16 @@ class TermClauses:
             places, likeness = self._places.with_role(*meaning.roles), {meaning.name: 1.0}
         else:
             places = [] if meaning.of else self._places.with_role(Role.COLOUR)
-            likeness = {name: weights.SHADE * alike for name, alike in meaning.shades} | {meaning.name: 1}
+            likeness = {name: self._weights.shade * alike for name, alike in meaning.shades} | {meaning.name: 1}
         return [(round(alike, 1), anywhere(places, [name])) for name, alike in likeness.items() if places]
 
     def in_title(self, term: Term) -> Json:
         title = self._places.title
         assert title is not None
-        return within(title.field, title.any(self.wordings(term, title)))
+        return within(title.field, self.in_place(term, title))
+
+    def in_place(self, term: Term, place: Place) -> Json:
+        return place.any(self.wordings(term, place))
 
     def wordings(self, term: Term, place: Place) -> list[str]:
         """Those that mean the same as the term."""
@@ -57,6 +63,13 @@ class TermClauses:
 
     def _whole(self, meaning: Size | Code) -> Json | None:
         return size_clause(meaning, self._target) if isinstance(meaning, Size) else code_clause(meaning, self._target)
+
+    def _pieces(self, meaning: Size | Code) -> list[Json]:
+        """What looks like a code but is none of the catalogue's may still be words, as in `ryobi9056`."""
+        if not isinstance(meaning, Code) or meaning.products or meaning.required or not self._places.all:
+            return []
+        pieces = [piece for piece in _PIECE.findall(meaning.typed) if len(piece) > 2]
+        return [worth(_PIECE_SHARE, anywhere(self._places.all, pieces))] if pieces else []
 
     def _points(self, term: Term, places: Sequence[Place]) -> Iterator[tuple[float, Json]]:
         for place in places:
@@ -70,7 +83,7 @@ class TermClauses:
                 yield term.weight * place.share * share, within(place.field, place.any(wordings))
 
     def _shares(self, term: Term, place: Place) -> Iterator[tuple[str, float]]:
-        yield term.typed, 1
+        yield term.typed, self._weights.unseen if term.meant != term.typed and not self.speller.count(term.typed) else 1
         if not place.field.stems:
             yield from ((words, 0.9) for words in self.speller.inflections(term.meant))
         phrases = 0

@@ -90,7 +90,7 @@ def list_readings() -> None:
     rewriter, counts = Rewriter(), Counter[str]()
     for query in esci_queries():
         for reading in rewriter.explain(query)["readings"]:
-            if reading["kind"] in ("limit", "exclusion"):
+            if reading["kind"] in ("price", "rating", "date", "exclusion"):
                 counts[reading["kind"]] += 1
                 print(f"{reading['kind']}\t{reading['label']}\t{query}")
     print(dict(counts))

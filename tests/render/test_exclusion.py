@@ -34,6 +34,8 @@ CASES = {
     "sugar free sponge": ["+ Sponge with no sugar", "- Sponge | sugar, free range eggs", "- Sponge | flour, dextrose"],
     "curtain without tassels": ["+ Plain curtain", "- Tasselled curtain", "- Curtain with a tassel"],
     "saw without cord": ["+ Cordless saw", "- Corded saw"],
+    "juice not from concentrate": ["+ Juice, not from concentrate", "- Juice from concentrate"],
+    "torch without batteries": ["+ Torch (batteries not included)", "- Torch with batteries"],
     "brew no caffeine": ["+ Decaf coffee brew | coffee", "- Coffee brew"],
     "hose reel without hose": ["+ Steel hose reel", "- Hose reel and 20 m of hose"],
     "muesli sin nueces": ["+ Muesli | oats", "- Muesli | oats, walnuts", "- Muesli con almendras"],

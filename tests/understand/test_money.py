@@ -99,6 +99,7 @@ GUESSES = {
     "jacket from 1850 to 2500": "[1850, 2500]",
     "shoes for men above 2000": "(2000, )",
     "gifts for women under 20": "(, 20)",
+    "shirts 500-1000": "[500, 1000]",
     "iphone 12 under 400": "(, 400)",
     "laptop for $500": "(, 500]",
 }

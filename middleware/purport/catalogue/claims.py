@@ -12,7 +12,7 @@ from purport.model.lexicon import Lexicon
 from purport.model.product import Passage, Product
 from purport.model.roles import Role
 from purport.model.text import Shape, Text
-from purport.understand.negators import Item, Negations, Negator, Way
+from purport.understand.negators import Item, Negations, Negator, Way, precedes_free
 from purport.understand.phrases import listed_words
 from purport.understand.things import key_of, plural, span_key
 from purport.understand.tokens import stem, tokenize
@@ -106,10 +106,12 @@ class ClaimReader:
         """A list counts only as far as a conjunction closes it: `no salt, almonds, honey` denies salt alone."""
         if negator.way is Way.FREE:
             return self.negations.before(text, negator)
-        if negator.way in (Way.EXCEPT, Way.NOT):
+        if negator.way is Way.EXCEPT and text.words[negator.last - 1] != "not":  # `all natural except sugar`
             return []
         extent = partial(self.negations.plain_item, text, language=negator.language)
         items = list(self.negations.after(text, negator.last, extent))
+        if items and precedes_free(text, items[0].last):  # `not nut free`
+            return []
         # `without salt and almonds` goes on; `no salt and almonds` may not.
         links = ("either", "both") if negator.way is Way.WITHOUT else ("either",)
         end = next((place for place, item in enumerate(items) if item.link in ("either", "both")), 0)

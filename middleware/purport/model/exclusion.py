@@ -36,6 +36,7 @@ class Negators:
     trailing: tuple[str, ...] = ()  # `free`
     not_trailing: tuple[str, ...] = ()  # the `range` of `sugar, free range eggs`
     links: tuple[str, ...] = ()  # the `from` of `nuts. Free from soy`
+    others: tuple[str, ...] = ()  # on either side, and no proof by themselves: `not`
     having: tuple[str, ...] = ()  # end a negator's reach: `with`
 
 

@@ -82,7 +82,11 @@ def _places(exclusion: Exclusion, target: Target) -> list[_Place]:
         own = target.indexed(source) or [field for field in searched if field.source == source]
         fields = [*own, *(field for name in copies for field in target.indexed(name))]
         stems = target.profile.denials.stems.get(source)
-        finders = [Finder(field, exclusion.negators, stems) for field in fields if field.type in _WORDED]
+        finders = [
+            Finder(field, exclusion.negators, target.profile.dialect, stems)
+            for field in fields
+            if field.type in _WORDED
+        ]
         finder = max(finders, key=lambda finder: _fitness(finder, source), default=None)
         if finder and not (finder.is_whole and role is Role.CODE):
             places.setdefault(finder.field.name, _Place(role, finder))

@@ -10,8 +10,10 @@ from Stemmer import Stemmer
 
 from purport.model.exclusion import FalseFriends, Negators
 from purport.model.json import Json
+from purport.model.profile import Dialect
 from purport.model.schema import KEYWORD_TYPES, Field
 from purport.render.clauses import any_of
+from purport.render.intervals import adjacent, either, in_order, intervals, one_of
 from purport.render.target import OWN_SUBFIELD
 from purport.understand.things import key_of, plural, words_of
 from purport.understand.tokens import fold, stem
@@ -21,24 +23,6 @@ _LIST_BEFORE = 5
 _WORDS_A_PATTERN = 6  # the time to compile a regular expression grows faster than its length
 _GAP = "[ -@_|]"
 _MOST_UNSEEN = 4
-
-
-def _words(phrase: str) -> Json:
-    return {"match": {"query": phrase} if phrase.isalpha() else {"query": phrase, "ordered": True, "max_gaps": 0}}
-
-
-def _either(rules: Iterable[Json]) -> Json:
-    intervals = list(rules)
-    return intervals[0] if len(intervals) == 1 else {"any_of": {"intervals": intervals}}
-
-
-def _one_of(phrases: Iterable[str]) -> Json:
-    return _either(map(_words, phrases))
-
-
-def _in_order(*rules: Json, gaps: int = 0, **filters: Json) -> Json:
-    rule = {"intervals": list(rules), "ordered": True, "max_gaps": gaps}
-    return {"all_of": rule | {"filter": filters} if filters else rule}
 
 
 @lru_cache(maxsize=5000)
@@ -75,6 +59,7 @@ def clause_count(node: Any) -> int:
 class Finder:
     field: Field
     negators: Negators
+    dialect: Dialect
     stems: frozenset[str] | None = None  # those of the lexicon's stems that the field is known to hold
 
     @property
@@ -131,31 +116,29 @@ class Finder:
         excuses = [*denials, *(rule for group in friends for rule in self._friend_rules(group, phrases))]
         if not phrases or not excuses or not self.sees_order:
             return self.mention(phrases)
-        rule = {"intervals": list(map(_words, self.forms(phrases))), "filter": {"not_overlapping": _either(excuses)}}
+        rule = {"intervals": list(map(adjacent, self.forms(phrases))), "filter": {"not_overlapping": either(excuses)}}
         return [self.intervals({"any_of": rule})]
 
     def plain_denials(self, phrases: Sequence[str]) -> list[Json]:
         """Rules for `no X` and `X free`."""
-        thing, free = _one_of(self.forms(phrases)), self._as_written(self.negators.trailing)
-        other_free = _in_order(
-            free, _either([_one_of(self.negators.not_trailing), self._as_written(self.negators.links)])
-        )
+        thing, free = one_of(self.forms(phrases)), self._as_written(self.negators.trailing)
+        other_free = in_order(free, either([one_of(self.negators.not_trailing), self._as_written(self.negators.links)]))
         return [
-            _in_order(self._as_written(self.negators.leading), thing),
-            _in_order(thing, free, not_overlapping=other_free),
+            in_order(self._as_written(self.negators.leading), thing),
+            in_order(thing, free, not_overlapping=other_free),
         ]
 
     def listed_denials(self, phrases: Sequence[str]) -> list[Json]:
         """Rules for what may be a denial in a list. Only for purport's own analyzer, which keeps every word."""
         # Single words throughout: the cluster writes out every combination of longer alternatives.
         words = list(map(words_of, phrases))
-        firsts, lasts = (_one_of(self.forms(one[end] for one in words)) for end in (0, -1))
-        free, having = _one_of(self.negators.trailing), _one_of(self.negators.having)
-        leading = _one_of(self.negators.leading + self.negators.trailing)
+        firsts, lasts = (one_of(self.forms(one[end] for one in words)) for end in (0, -1))
+        free, having = one_of(self.negators.trailing + self.negators.others), one_of(self.negators.having)
+        leading = one_of(self.negators.leading + self.negators.trailing + self.negators.others)
         return [
-            _in_order(leading, firsts, gaps=_LIST_AFTER, not_containing=having),
-            *(_in_order(_words(start), firsts, gaps=_LIST_AFTER) for start in self.negators.phrases),
-            _in_order(lasts, free, gaps=_LIST_BEFORE, not_containing=having),
+            in_order(leading, firsts, gaps=_LIST_AFTER, not_containing=having),
+            *(in_order(adjacent(start), firsts, gaps=_LIST_AFTER) for start in self.negators.phrases),
+            in_order(lasts, free, gaps=_LIST_BEFORE, not_containing=having),
         ]
 
     def denial(self, names: Sequence[str], denied_by: Sequence[str]) -> list[Json]:
@@ -164,26 +147,26 @@ class Finder:
             return self._keyword_denials(names) + self._keyword_values(denied_by)
         if not self.sees_order:
             return []
-        phrases = [_words(phrase) for phrase in denied_by if " " in phrase]
+        phrases = [adjacent(phrase) for phrase in denied_by if " " in phrase]
         words = self.likely_mention([word for word in denied_by if " " not in word])
-        return [self.intervals(_either([*self.plain_denials(names), *phrases])), *words]
+        return [self.intervals(*self.plain_denials(names), *phrases), *words]
 
     def whole_affirmation(self, names: Sequence[str]) -> list[Json]:
         return [{"bool": {"filter": any_of(self.mention(names)), "must_not": self._keyword_denials(names)}}]
 
     def intervals(self, *rules: Json) -> Json:
-        return {"intervals": {self.field.name: _either(rules)}}
+        return intervals(self.field.name, either(rules), self.dialect)
 
     def _as_written(self, words: Sequence[str]) -> Json:
         """For words that the field's analyzer may drop: OpenSearch fails on a rule that is left with no word."""
         if self.is_own:
-            return _one_of(words)
-        return _either({"match": {"query": word, "analyzer": "keyword"}} for word in words)
+            return one_of(words)
+        return either({"match": {"query": word, "analyzer": "keyword"}} for word in words)
 
     def _friend_rules(self, group: FalseFriends, phrases: Sequence[str]) -> list[Json]:
         words = self.forms(word for word in group.words if word in phrases)
-        before = [_in_order(_one_of(group.before), _one_of(words))] if group.before and words else []
-        return [*before, *map(_words, self.forms(group.phrases))] if words else []
+        before = [in_order(one_of(group.before), one_of(words))] if group.before and words else []
+        return [*before, *map(adjacent, self.forms(group.phrases))] if words else []
 
     def _terms(self, words: Sequence[str]) -> Json:
         terms = set(map(key_of, words)) if self.is_own else set().union(*map(_likely_terms, words))

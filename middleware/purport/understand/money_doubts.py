@@ -12,6 +12,7 @@ from purport.understand.recogniser import Context
 from purport.understand.units import Units
 
 _LEAST_BARE_PRICE = 5
+_ROUND_PRICE = 50
 _OLDEST_CHILD = 18
 _ADULT_AGES = range(18, 91)
 _MOST_COUNTED = 200  # `under 500 shoes` is a price; `over 20 pockets` is not
@@ -79,7 +80,9 @@ class Doubts:
         if amount.value < _LEAST_BARE_PRICE or text.tokens[bound.first].glued:
             return False
         if bound.relation is Relation.BETWEEN:
-            if all(_is_year(end, context) for end in bound.amounts) and any(end.value % 50 for end in bound.amounts):
+            if all(_is_year(end, context) for end in bound.amounts) and any(
+                end.value % _ROUND_PRICE for end in bound.amounts
+            ):
                 return False
         elif comparator & self._currency_only or titles_with(text, amount.first, context.profile) > _FEW_TITLES:
             return False
@@ -128,11 +131,12 @@ def _is_year(amount: Amount, context: Context) -> bool:
 
 
 def _is_range(text: Text, bound: Bound[Amount], is_cued: bool) -> bool:
-    """With no word such as `between`, `2-4` is no price and `iphone 11 - $300` is no range."""
+    """With no word such as `between`, `2-4` is no price, unlike `500-1000`, and `iphone 11 - $300` is no range."""
     low, high = bound.amounts
     if bound.first < low.first:
         return True
-    if low.value >= high.value or not (is_cued or low.currency or high.currency):
+    is_round = low.first > 0 and low.value > 0 and low.value % _ROUND_PRICE == high.value % _ROUND_PRICE == 0
+    if low.value >= high.value or not (is_cued or is_round or low.currency or high.currency):
         return False
     is_signed_alone = low.currency is None and high.first < high.number.first
     return not is_signed_alone or text.tokens[low.last].glued or text.tokens[low.last].shape is Shape.WORD

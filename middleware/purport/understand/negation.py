@@ -85,7 +85,9 @@ class Exclusions:
         found = list(self._negations.after(text, negator.last, partial(self._extent, text, negator, profile)))
         for place, item in enumerate(found):
             is_closed = any(later.link == "either" for later in found[place:])
-            if place and (negator.way is Way.MINUS or not (is_closed or self._carries_on(text, item, profile))):
+            if place and (
+                negator.way is Way.MINUS or not (is_closed or self._carries_on(text, item, items[-1], profile))
+            ):
                 break
             if place and precedes_free(text, item.last):
                 break
@@ -99,10 +101,10 @@ class Exclusions:
         key = f"{text.tokens[earlier[0].first].stem} {span_key(text, item.first, item.last)}"
         return item._replace(name=self._things.lookup(key, language) or item.name)
 
-    def _carries_on(self, text: Text, item: Item, profile: Profile) -> bool:
+    def _carries_on(self, text: Text, item: Item, before: Item, profile: Profile) -> bool:
         word = text.words[item.last - 1]
         if word in self._trailers:  # `no hood, black`, unlike `not red and black`
-            return False
+            return text.words[before.last - 1] in self._trailers
         return item.name is not None or singular(word) != word or is_name(text, item.first, item.last, profile)
 
     def _extent(self, text: Text, negator: Negator, profile: Profile, at: int) -> Item | None:
@@ -146,6 +148,8 @@ class Exclusions:
             return word in self._heads and item.last + 1 < len(text.words)
         following = self._things.at(text, item.last, ENGLISH)
         if word in self._heads or (following and self._things.is_part(following.value)):
+            return True
+        if following and not item.name:  # `without modified corn starch`
             return True
         if item.name and not self._things.is_part(item.name):
             # A longer name would let the known thing in: `without nuts chocolate` must keep out almonds.
@@ -219,5 +223,16 @@ def _negators(lexicon: Lexicon, language: str) -> Negators:
         return tuple(dict.fromkeys(word for entry in entries for key in keys for word in entry.get(key, ())))
 
     return Negators(
-        *map(listed, ("indexed_words", "indexed_phrases", "free", "indexed_not_free", "indexed_links", "having"))
+        *map(
+            listed,
+            (
+                "indexed_words",
+                "indexed_phrases",
+                "free",
+                "indexed_not_free",
+                "indexed_links",
+                "indexed_others",
+                "having",
+            ),
+        )
     )

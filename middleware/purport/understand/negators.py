@@ -55,8 +55,8 @@ class Negations:
         self._negators = Phrases(
             (phrase, (way, language))
             for language, entry in lexicon["negation"].items()
-            for way in Way
-            for phrase in entry.get(way, ())
+            for key, way in (*((way.value, way) for way in Way), ("missing", Way.FREE))
+            for phrase in entry.get(key, ())
         )
         self._fillers = listed_phrases(lexicon, "negation", "fillers")
         self._modifiers = listed_phrases(lexicon, "negation", "modifiers")

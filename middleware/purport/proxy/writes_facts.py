@@ -44,8 +44,8 @@ def with_facts(write: Write, part: str | None = None, facts: Json | None = None)
         if write.operation != "update":
             body: Json = rewritten(write.body, None)
         else:
-            body = _decode_shallow(write.body)
-            body |= {key: rewritten(body[key], key) for key in ("doc", "upsert") if key in body}
+            parts = _decode_shallow(write.body).items()
+            body = {key: rewritten(raw, key) if key in ("doc", "upsert") else raw for key, raw in parts}
     except (ValueError, RecursionError):
         return write
     return replace(write, body=msgspec.json.encode(body))

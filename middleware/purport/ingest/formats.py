@@ -61,14 +61,20 @@ def reading(path: Path) -> Iterator[None]:
 
 @contextmanager
 def open_catalogue(path: Path, notes: list[str]) -> Iterator[Contents]:
+    with open_unpacked(path) as file:
+        yield _contents(path, file, notes)
+
+
+@contextmanager
+def open_unpacked(path: Path) -> Iterator[BinaryIO]:
     with path.open("rb") as raw:
         if not raw.seekable():
             raise FileFault("this is a pipe. Save its contents to a file first.")
         if raw.peek().startswith(_GZIP):
             with _Gzip(path) as unpacked:
-                yield _contents(path, cast(BinaryIO, unpacked), notes)
+                yield cast(BinaryIO, unpacked)
         else:
-            yield _contents(path, raw, notes)
+            yield raw
 
 
 def _contents(path: Path, file: BinaryIO, notes: list[str]) -> Contents:

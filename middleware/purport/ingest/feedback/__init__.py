@@ -1,0 +1,1 @@
+"""Reads judgments, click logs and User Behavior Insights records."""

@@ -1,0 +1,104 @@
+"""User Behavior Insights 1.3 queries and events, with the variants that the OpenSearch plugin writes."""
+
+from collections.abc import Iterator
+from sys import intern
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from purport.ingest.columns import BadValue
+from purport.ingest.feedback import values
+from purport.ingest.feedback.rows import Ignored
+from purport.model.feedback import Action, Event, Feedback
+from purport.model.json import Json
+
+
+class _Search(NamedTuple):
+    query: str
+    client: str | None
+    shown: tuple[str, ...]
+
+
+def is_ubi(record: Json) -> bool:
+    if "action_name" in record:
+        return isinstance(record.get("event_attributes"), dict)
+    return "user_query" in record and ("query_response_hit_ids" in record or "query_response_object_ids" in record)
+
+
+class Joiner:
+    """Gives each event the text and the results of its query, whichever of the two is read first."""
+
+    def __init__(self, clock: values.Clock) -> None:
+        self._clock = clock
+        self._searches: dict[str, _Search] = {}
+        self._waiting: list[Event] = []
+        self._clicks: dict[tuple[str, str], Event] = {}  # by client and product
+
+    def add(self, record: Json) -> list[Feedback]:
+        if "action_name" not in record:
+            self._add_query(record)
+            return []
+        event = self._event(record)
+        if event.search in self._searches:
+            return [self._joined(event)]
+        self._waiting.append(event)
+        return []
+
+    def rest(self) -> Iterator[Event | None]:
+        """The events that came before their query, or have none. None stands for one whose text is unknown."""
+        events = [self._joined(event) for event in self._waiting]
+        for event in events:
+            if event.query:
+                yield event
+            elif event.action in (Action.CART, Action.PURCHASE) and (
+                click := self._clicks.get((event.client or "", event.product))
+            ):  # a checkout page seldom knows the search that led to it
+                yield replace(click, action=event.action, time=event.time)
+            else:
+                yield None
+
+    def _add_query(self, record: Json) -> None:
+        query = values.read_text(record.get("user_query") or "", "user_query")
+        if not query or not record.get("query_id"):
+            raise Ignored("it is a query with no text or no query_id")
+        shown = values.read_ids(record.get("query_response_hit_ids") or record.get("query_response_object_ids") or "")
+        id = str(record["query_id"])
+        # A search's facets and later pages come under the same id.
+        if id not in self._searches or not self._searches[id].shown:
+            self._searches[id] = _Search(intern(query), _client(record), tuple(map(intern, shown)))
+
+    def _event(self, record: Json) -> Event:
+        if (action := values.read_action(record["action_name"])) is None:
+            raise Ignored(f"its action, {str(record['action_name'])[:40]!r}, says nothing of relevance")
+        attributes = _object(record, "event_attributes")
+        target, place = _object(attributes, "object"), attributes.get("position")
+        if values.is_missing(product := target.get("internal_id") or target.get("object_id")):
+            raise Ignored("it names no product")
+        return Event(
+            values.read_text(record.get("user_query") or "", "user_query"),
+            intern(values.read_id(product)),
+            action,
+            self._clock.read(record.get("timestamp")),
+            _client(record),
+            values.read_position(place.get("ordinal") if isinstance(place, dict) else place),
+            search=str(record["query_id"]) if record.get("query_id") else None,
+        )
+
+    def _joined(self, event: Event) -> Event:
+        if search := self._searches.get(event.search or ""):
+            event = replace(event, query=search.query, client=search.client or event.client, shown=search.shown)
+        if event.query and event.client and event.action is Action.CLICK:
+            self._clicks[event.client, event.product] = event
+        return event
+
+
+def _client(record: Json) -> str | None:
+    client = record.get("client_id") or record.get("user_id") or record.get("session_id")
+    return str(client) if client else None
+
+
+def _object(record: Json, name: str) -> dict[str, Any]:
+    value = record.get(name) or {}
+    if not isinstance(value, dict):
+        raise BadValue(f"{name} must be an object")
+    return value

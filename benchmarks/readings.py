@@ -75,7 +75,7 @@ def training_profile() -> Profile:
 
 
 def spans(rewriter: Rewriter, query: str) -> list[tuple[str, int, int]]:
-    plan = rewriter._plan(query)
+    plan = rewriter.plan(query)
     covered = [(reading.meaning.kind, reading.first, reading.last) for reading in plan.readings]
     covered += [("head", plan.head.first, plan.head.last)] if plan.head else []
     return [(kind, plan.text.tokens[first].start, plan.text.tokens[last - 1].end) for kind, first, last in covered]

@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 from purport.model.json import Json
+from purport.model.learned import Learned
 from purport.model.outcome import Outcome, Probe
 from purport.model.profile import Profile
 from purport.model.rules import Rules
@@ -15,6 +16,7 @@ from purport.model.weights import Weights
 from purport.plan.interpretation import corrections, interpretation
 from purport.plan.plan import Plan
 from purport.plan.planner import Planner
+from purport.plan.predict import Predictor, reweighed
 from purport.plan.relax import Sighting, settle
 from purport.plan.terms import WORDING_FEATURES
 from purport.render.edit import Rendering
@@ -36,7 +38,7 @@ from purport.understand.tokens import tokenize
 log = logging.getLogger(__name__)
 # In characters. Shoppers' queries stay under 200; a longer text is a pasted document or a program's.
 LONGEST_TEXT = 1000
-FEATURES = (*RECOGNISERS, *WORDING_FEATURES, *SIGNALS, "vectors", "relaxing")
+FEATURES = (*RECOGNISERS, *WORDING_FEATURES, *SIGNALS, "vectors", "relaxing", "learning")
 Request = TypeVar("Request")
 Encode = Callable[[str], Any]  # a query to a NumPy vector of unit length
 
@@ -64,10 +66,13 @@ class Rewriter:
         encode: Encode | None = None,
         rules: Rules | None = None,
         weights: Weights | None = None,
+        learned: Learned | None = None,
     ) -> None:
         self.profile = profile or Profile()
         self.settings = settings or Settings()
-        self._weights = weights or Weights()
+        learned = None if "learning" in self.settings.off else learned
+        self._weights = reweighed(weights or Weights(), learned.factors if learned else {})
+        self._predictor = Predictor(learned) if learned else None
         language, off = _language(), self.settings.off
         self._reader = language.reader
         self._rules = RuleBook(rules or Rules(), *(() if "synonyms" in off else (language.synonyms,)))
@@ -109,7 +114,7 @@ class Rewriter:
         """The readings of a text, and the query for a plain search of the catalogue's text fields."""
         profile = self.profile if self.profile.schema else sample_profile()
         body = sample_request(profile, text)
-        plan = self._plan(text)
+        plan = self.plan(text)
         if isinstance(found := find_text(body, profile, text), Found):
             body = splice(body, found, self._rendering(plan, Target(profile, found.scope, self._weights)).edit())
         rules = [firing.describe(text) for firing in plan.fired.rules]
@@ -126,7 +131,7 @@ class Rewriter:
             if len(found.text) > LONGEST_TEXT:
                 return Outcome(cause="text too long")
             target = Target(self.profile, found.scope, self._weights)
-            rendering = self._rendering(plans.get(found.text) or self._plan(found.text), target)
+            rendering = self._rendering(plans.get(found.text) or self.plan(found.text), target)
             limits = rendering.limits_only()
             fallback = splice(body, found, limits) if limits.filters or limits.exclusions else None
             if found.scope.as_you_type and not rendering.plan.binding and not rendering.plan.fired.rules:
@@ -145,11 +150,11 @@ class Rewriter:
             log.exception("Rewriting failed")
             return Outcome(fallback, "error")
 
-    def _plan(self, text: str) -> Plan:
+    def plan(self, text: str) -> Plan:
         fired = self._rules.fire(tokenize(text))
-        return self._planner.plan(
-            fired, self._reader.read(fired.text, Context(self.profile, self.settings), fired.literal)
-        )
+        readings = self._reader.read(fired.text, Context(self.profile, self.settings), fired.literal)
+        plan = self._planner.plan(fired, readings)
+        return self._predictor.apply(plan) if self._predictor else plan
 
     def _rendering(self, plan: Plan, target: Target) -> Rendering:
         return Rendering(plan, target, self._planner.terms.speller, self._embed, self.settings.off)

@@ -24,6 +24,7 @@ from purport.index.profiles import (
 )
 from purport.index.surveyor import survey_here
 from purport.model.errors import PurportError
+from purport.model.learned import KIND, KIND_BEFORE
 from purport.model.profile import Profile
 from purport.model.roles import Overrides, Roles
 from purport.model.schema import Schema
@@ -50,7 +51,7 @@ def attach(
 def detach(client: OpenSearch, name: str, with_rules: bool) -> bool:
     """Whether it was attached. With the last index goes the index that holds purport's state."""
     store = StateStore(client)
-    kinds = ("profile", "attachment", *(("rules",) if with_rules else ()))
+    kinds = ("profile", "attachment", KIND, KIND_BEFORE, *(("rules",) if with_rules else ()))
     was_attached = [store.delete(kind, name) for kind in kinds][0]  # noqa: RUF015 (every kind has to be deleted)
     if was_attached and not store.revisions():
         client.indices.delete(index=store.index, ignore=404)

@@ -19,6 +19,8 @@ from purport.index.profiles import load_attachment
 from purport.index.refresh import CHECK_SECONDS, Refresher
 from purport.library.names import IndexNames, is_managed, read_names
 from purport.model.errors import PurportError
+from purport.model.learned import KIND as LEARNED
+from purport.model.learned import Learned
 from purport.model.profile import FACTS, Profile
 from purport.model.rules import Rules
 from purport.model.settings import Settings
@@ -36,6 +38,7 @@ class _Entry(NamedTuple):
     rewriter: Rewriter | None
     rules: Rules | None
     is_damaged: bool = False  # the stored profile is, so it has to be built again
+    learned: Learned | None = None
 
 
 class _Snapshot:
@@ -117,7 +120,7 @@ class Catalogues:
         """A stored value that cannot be read leaves the one before it in force."""
         serving = names.concrete(name)
         has_facts = not serving or any(map(is_managed, serving))
-        version = revisions["profile", name], has_facts, revisions.get(("rules", name))
+        version = revisions["profile", name], has_facts, revisions.get(("rules", name)), revisions.get((LEARNED, name))
         old = self._snapshot.entries.get(name, _Entry((), None, None))
         if version == old.version:
             return old
@@ -133,10 +136,19 @@ class Catalogues:
             rules = self._store.get("rules", name, Rules)
         except PurportError as error:
             log.error("%s", error)
+        learned = old.learned if version[3:] == old.version[3:] else self._learned(name, old.learned)
         if profile is None:
-            return _Entry(version, None, rules, is_damaged)
+            return _Entry(version, None, rules, is_damaged, learned)
         profile = _without_facts(profile) if profile.managed and not has_facts else profile
-        return _Entry(version, Rewriter(profile, self._settings, self._encode(profile), rules), rules, is_damaged)
+        rewriter = Rewriter(profile, self._settings, self._encode(profile), rules, learned=learned)
+        return _Entry(version, rewriter, rules, is_damaged, learned)
+
+    def _learned(self, name: str, before: Learned | None) -> Learned | None:
+        try:
+            return self._store.get(LEARNED, name, Learned)
+        except PurportError as error:
+            log.error("%s", error)
+            return before
 
     def _encode(self, profile: Profile) -> Encode | None:
         if profile.encoder is None or "vectors" in self._settings.off:

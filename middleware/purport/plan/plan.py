@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from purport.model.code import Code
+from purport.model.learned import Prediction
 from purport.model.reading import Meaning, Reading
 from purport.model.size import Size
 from purport.model.text import Text
@@ -35,6 +36,7 @@ class Term(NamedTuple):
     products: int  # about how many have it
     others: tuple[Wording, ...] = ()
     meaning: Meaning | None = None
+    is_unknown: bool = False  # no product has the word as typed
     is_aside: bool = False  # stands after `with` or `for`
 
 
@@ -50,6 +52,7 @@ class Plan:
     only_the_thing: bool = False  # hits are ordered by a field, so things that merely mention the words stay out
     by_meaning: bool = False  # products near the query's vector match too
     substitutes_for: str | None = None  # the title of a sold-out match
+    prediction: Prediction | None = None  # from what was learned
     relaxed: tuple[tuple[str, str], ...] = ()  # the kind of each thing given up, and its label
 
     @property
@@ -74,6 +77,13 @@ class Plan:
                 before = at
         return "".join(pieces).strip()
 
-    def plain_words(self) -> str:
-        """The corrected words, without sizes and codes. Limits and exclusions are never among them."""
-        return self.words(*(term for term in self.terms if isinstance(term.meaning, Size | Code)), corrected=True)
+    @property
+    def is_foreign(self) -> bool:
+        """Whether the catalogue's words say too little about the query, as when it is in another language."""
+        words = [term for term in self.terms if term.meaning is None and term.typed.isalpha()]
+        unknown = [term for term in words if term.is_unknown]
+        return 2 * len(unknown) > len(words) or (2 * len(unknown) == len(words) and any(not term.products for term in unknown))
+
+    def plain_words(self, corrected: bool = True) -> str:
+        """The words without sizes and codes. Limits and exclusions are never among them."""
+        return self.words(*(term for term in self.terms if isinstance(term.meaning, Size | Code)), corrected=corrected)

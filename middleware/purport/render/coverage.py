@@ -11,6 +11,7 @@ from purport.render.target import Target
 from purport.render.terms import TermClauses
 
 MOST_REWORDINGS = 3
+REWORDED_SHARE = 0.9
 
 
 class Coverage:
@@ -18,22 +19,22 @@ class Coverage:
         self._plan = plan
         self._scope = target.scope
         self._weights = target.weights
-        self._site_scale = places.largest_boost * target.scope.unit_boost
+        self.site_scale = places.largest_boost * target.scope.unit_boost
         self.by_term = {term: terms.scoring(term) for term in plan.terms}
         self.is_in_points = not (target.scope.keeps_scale or target.scope.as_you_type) and places.title is not None
 
     def clause(self, reword: Reword) -> Json:
         if not self._plan.terms:
-            return reword(self._plan.words())
+            # Blank words match everything, which is right only beside a limit or an order.
+            return reword(self._plan.words() if self._plan.readings else self._plan.text.raw)
         return self._in_points(reword) if self.is_in_points else self._on_the_sites_scale(reword)
 
     def _in_points(self, reword: Reword) -> Json:
         plan = self._plan
         # The site's own clause keeps what only it can find, such as parts of words. It may be fuzzy, so it gets no code.
         codes = [term for term in plan.terms if isinstance(term.meaning, Code)]
-        wordings = dict.fromkeys(plan.words(*codes, *plan.optional, corrected=corrected) for corrected in (False, True))
-        by_the_site = [reword(words) for words in wordings if words]
-        site = [times(self._weights.site_score / self._site_scale, best_of(by_the_site))] if by_the_site else []
+        words = plan.words(*codes, *plan.optional)
+        site = [times(self._weights.site_score / self.site_scale, reword(words))] if words else []
         if not self._scope.all_words:
             return any_of([*self.by_term.values(), *site])
         required = {term: clause for term, clause in self.by_term.items() if term not in plan.optional}
@@ -53,10 +54,10 @@ class Coverage:
                     replaced = [one for one in plan.terms if other in one.others]
                     wordings.append(f"{plan.words(*plan.optional, *replaced)} {other.words}".strip())
         others = list(dict.fromkeys(wordings))[1 : 1 + MOST_REWORDINGS]
-        clauses = [reword(typed), *(times(self._weights.synonym, reword(words)) for words in others)]
+        clauses = [reword(typed), *(times(REWORDED_SHARE, reword(words)) for words in others)]
         if wholes := [term for term in plan.terms if isinstance(term.meaning, Size | Code)]:
             # About what BM25 gives the words that a size or a code stands for.
-            exact = [times(self._site_scale / 2, self.by_term[term]) for term in wholes]
+            exact = [times(self.site_scale / 2, self.by_term[term]) for term in wholes]
             rest = plan.words(*plan.optional, *wholes)
             clauses.append(all_of([*exact, *([reword(rest)] if rest else [])]))
         return best_of(clauses)

@@ -14,8 +14,9 @@ from purport.model.size import Size
 from purport.model.words import Colour
 from purport.plan.plan import Origin, Plan, Term
 from purport.render.clauses import any_of, best_of, times, worth
+from purport.render.clicks import Clicks
 from purport.render.coverage import Coverage
-from purport.render.exclusion import exclusion_clause
+from purport.render.exclusion import denial_clause, exclusion_clause
 from purport.render.limits import limit_filter, order_sort
 from purport.render.places import Places, anywhere
 from purport.render.rules import action_filters, apply_actions, widen
@@ -54,6 +55,7 @@ class Rendering:
         self._terms = TermClauses(target, self._places, speller, len(plan.terms))
         self._signals = Signals(plan, target, self._places, self._terms)
         self._coverage = Coverage(plan, target, self._places, self._terms)
+        self._clicks = Clicks(plan, self._coverage, self._terms)
         self._binding = [reading.meaning for reading in plan.binding]
 
     def edit(self) -> Edit:
@@ -68,6 +70,7 @@ class Rendering:
             matching=lambda reword: widen(self._in_one_variant(self._matching(reword)), self._actions),
             filters=self._filters,
             exclusions=self._exclusions,
+            denials=self._denials,
             sort=tuple(key for order in orders for key in order_sort(order, self._target)),
             highlight=" ".join([self.plan.words(), *others]).strip() or None,
             words=self.plan.words(*self.plan.optional),
@@ -100,16 +103,24 @@ class Rendering:
     def _exclusions(self) -> tuple[Json, ...]:
         return tuple(exclusion_clause(one, self._target) for one in self._binding if isinstance(one, Exclusion))
 
+    def _denials(self, words: str) -> Json | None:
+        for reading in self.plan.binding:
+            if isinstance(reading.meaning, Exclusion) and words in self.plan.text.typed(reading.first, reading.last):
+                return denial_clause(reading.meaning, self._target)
+        return None
+
     def _matching(self, reword: Reword) -> Json:
         plan = self.plan
-        found = self._coverage.clause(reword)
+        found = self._clicks.widen(self._coverage.clause(reword))
         needed = [clause for term, clause in self._coverage.by_term.items() if self._is_needed(term)]
         if plan.only_the_thing and (thing := self._signals.the_thing()):
             needed.append(thing)
         if needed:
             found = {"bool": {"must": found, "filter": needed}}
-        if plan.by_meaning:
-            found = any_of([found, times(self._weights.nearness, self._nearest([], LEAST_COSINE))])
+        if self._embed and (plan.by_meaning or plan.is_foreign) and (vector := self._embed(plan.plain_words(False))):
+            floor = LEAST_COSINE if plan.by_meaning else LEAST_COSINE_BESIDE_WORDS
+            near = times(self._weights.meaning * len(plan.terms), self._nearest(vector, [], floor))
+            found = best_of([found, near])
         if plan.substitutes_for and (title := self._places.title) and (available := in_stock(self._target)):
             alike = within(title.field, title.match(plan.substitutes_for, minimum_should_match="2<-60%"))
             found = any_of([times(10, found), times(0.1, {"bool": {"must": alike, "filter": available}})])
@@ -121,8 +132,8 @@ class Rendering:
     def _scoring(self, reword: Reword) -> Json:
         found = self._matching(reword)
         if not (self._coverage.is_in_points and self._target.scope.by_relevance):
-            return found
-        signals = self._signals.clauses(self._off)
+            return self._clicks.lift(found) if self._target.scope.by_relevance else found
+        signals = [*self._signals.clauses(self._off), *self._clicks.signals()]
         if self._embed and self.plan.plain_words() and not self.plan.by_meaning:
             signals.append(self._nearness())
         return {"bool": {"must": found, "should": signals}} if signals else found

@@ -40,7 +40,7 @@ log = logging.getLogger(__name__)
 LONGEST_TEXT = 1000
 FEATURES = (*RECOGNISERS, *WORDING_FEATURES, *SIGNALS, "vectors", "relaxing", "learning")
 Request = TypeVar("Request")
-Encode = Callable[[str], Any]  # a query to a NumPy vector of unit length
+Encode = Callable[[str], Any]  # a query to a NumPy vector of unit length, or None for gibberish
 
 
 class _Language(NamedTuple):
@@ -79,7 +79,7 @@ class Rewriter:
         self._planner = Planner(self.profile, self.settings, language.grammar, self._weights)
         self._embed = None
         if encode and self.profile.encoder and self.profile.dialect.has_knn and "vectors" not in off:
-            self._embed = lru_cache(maxsize=1000)(lambda words: encode(words).astype(float).round(4).tolist())
+            self._embed = lru_cache(maxsize=1000)(lambda words: _as_floats(encode(words)))
 
     def rewrite(self, request: Request, probe: Probe | None = None) -> Request:
         """A dict or a `Search` like the one given, which is left as it is."""
@@ -134,6 +134,8 @@ class Rewriter:
             rendering = self._rendering(plans.get(found.text) or self.plan(found.text), target)
             limits = rendering.limits_only()
             fallback = splice(body, found, limits) if limits.filters or limits.exclusions else None
+            if not rendering.plan.terms and not rendering.plan.readings:
+                return Outcome(cause="no words")
             if found.scope.as_you_type and not rendering.plan.binding and not rendering.plan.fired.rules:
                 return Outcome(cause="as you type")
             confirmed: Container[str] = ()
@@ -169,6 +171,11 @@ class Rewriter:
         if "relaxing" in self.settings.off:
             return first
         return rendering(settle(first.plan, prober.target.scope, self.profile, self._embed is not None, look))
+
+
+def _as_floats(vector: Any) -> list[float]:
+    floats: list[float] = [] if vector is None else vector.astype(float).round(4).tolist()
+    return floats
 
 
 @contextmanager

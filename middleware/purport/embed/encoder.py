@@ -19,6 +19,7 @@ MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v
 # A product's name and kind come first in its text; what follows costs time and blurs the vector.
 MAX_TOKENS = 64
 MAX_CHARACTERS = 16 * MAX_TOKENS
+LEAST_PIECE_LENGTH = 2.6  # letters, on average, in the pieces that a real word is cut into
 
 Vectors = NDArray[np.float32]
 POOLINGS: dict[str, Callable[[Vectors], Vectors]] = {
@@ -66,6 +67,13 @@ class Encoder:
 
     def encode_query(self, text: str) -> Vectors:
         return self._vector(self._model.query_prefix + text)
+
+    def meaning(self, text: str) -> Vectors | None:
+        """A query's vector, or None for gibberish, which falls into tiny pieces and lands near products' codes."""
+        words = "".join(character if character.isalpha() else " " for character in text[:MAX_CHARACTERS]).split()
+        pieces = len(self._tokenizer.encode(" ".join(words)).ids) - len(self._tokenizer.encode("").ids)
+        is_wordy = pieces <= len(words) or sum(map(len, words)) >= LEAST_PIECE_LENGTH * pieces
+        return self.encode_query(text) if words and is_wordy else None
 
     def _vector(self, text: str) -> Vectors:
         whole = text[:MAX_CHARACTERS].encode(errors="replace").decode()  # JSON can carry half a surrogate pair

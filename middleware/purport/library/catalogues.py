@@ -154,7 +154,7 @@ class Catalogues:
         if profile.encoder is None or "vectors" in self._settings.off:
             return None
         try:
-            return load_encoder(profile.encoder).encode_query
+            return load_encoder(profile.encoder).meaning
         except ModelError as error:
             log.warning("%r is searched without vectors. %s", profile.name, error)
             return None

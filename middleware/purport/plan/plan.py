@@ -79,10 +79,10 @@ class Plan:
 
     @property
     def is_foreign(self) -> bool:
-        """Whether the catalogue's words say too little about the query, as when it is in another language."""
+        """Whether most words are not the catalogue's, as in another language, so that what does match may be chance."""
         words = [term for term in self.terms if term.meaning is None and term.typed.isalpha()]
-        unknown = [term for term in words if term.is_unknown]
-        return 2 * len(unknown) > len(words) or (2 * len(unknown) == len(words) and any(not term.products for term in unknown))
+        unknown = sum(term.is_unknown and Origin.SYNONYM not in {one.origin for one in term.others} for term in words)
+        return 2 * unknown > len(words) and any(term.products for term in self.terms)
 
     def plain_words(self, corrected: bool = True) -> str:
         """The words without sizes and codes. Limits and exclusions are never among them."""

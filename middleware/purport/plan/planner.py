@@ -7,11 +7,12 @@ from purport.model.exclusion import Exclusion
 from purport.model.limits import Limit, Order
 from purport.model.profile import Profile
 from purport.model.reading import Meaning, Reading
+from purport.model.roles import Role
 from purport.model.settings import Settings
 from purport.model.size import Size
 from purport.model.text import Shape, Text
 from purport.model.weights import Weights
-from purport.model.words import Colour
+from purport.model.words import Colour, Name
 from purport.plan.plan import Plan, Term
 from purport.plan.terms import TermMaker
 from purport.understand.grammar import Grammar
@@ -90,8 +91,12 @@ def _is_attached(text: Text, at: int, places: list[int]) -> bool:
     return (text.tokens[at].glued and at - 1 in places) or (at + 1 in places and text.tokens[at + 1].glued)
 
 
+def _is_a_maker(meaning: Meaning | None) -> bool:
+    return isinstance(meaning, Name) and Role.CATEGORY not in meaning.roles
+
+
 def _head(terms: Sequence[Term]) -> Term | None:
-    """The last plain word before any aside."""
+    """The last plain word before any aside that is no brand or author."""
     plain = [term for term in terms if term.meant.isalpha() and not isinstance(term.meaning, Size | Code | Colour)]
-    main = [term for term in plain if not term.is_aside]
+    main = [term for term in plain if not term.is_aside and not _is_a_maker(term.meaning)]
     return main[-1] if main else None

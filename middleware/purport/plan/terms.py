@@ -96,10 +96,16 @@ class TermMaker:
             between = text.words[left.last : right.first]
             joined = left.text + right.text
             is_code_like = left.text.isalpha() and len(left.text) < 4 and right.text.isdigit()
-            found = [joined] if is_code_like or self.speller.count(joined) else []
-            if between in ((), ("-",)) and not joined.isdigit() and "joins" not in self._off:
+            count = self.speller.count(joined)
+            if (
+                between in ((), ("-",))
+                and (count or is_code_like)
+                and not joined.isdigit()
+                and "joins" not in self._off
+            ):
+                is_usual = count > self.speller.count(f"{left.text} {right.text}")
                 for word in (left, right):
-                    others[word] += [Wording(words, 1, Origin.FORM) for words in found]
+                    others[word].append(Wording(joined, self._weights.joined if is_usual else 1, Origin.FORM))
         for first, last, alternatives in synonyms:
             covered = [word for word in said if first <= word.first and word.last <= last]
             if covered and covered[0].first == first:
@@ -140,8 +146,9 @@ class TermMaker:
             others += [Wording(words, 1, Origin.FORM) for words in speller.splits(word) if len(word) > 4]
         if "relatives" not in self._off and not term.meaning:
             others += [Wording(words, self._weights.relative, Origin.RELATED) for words in speller.relatives(word)]
-        stand_ins = corrections or ([] if speller.count(word) else known)
-        return [term._replace(meant=stand_ins[0] if stand_ins else word, others=tuple(others))]
+        is_unknown = not speller.count(word)
+        stand_ins = corrections or (known if is_unknown else [])
+        return [term._replace(meant=stand_ins[0] if stand_ins else word, others=tuple(others), is_unknown=is_unknown)]
 
     def _weighed(self, term: Term) -> Term:
         vocabulary, root = self._vocabulary, stem(term.meant)

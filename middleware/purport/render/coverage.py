@@ -25,8 +25,7 @@ class Coverage:
 
     def clause(self, reword: Reword) -> Json:
         if not self._plan.terms:
-            # Blank words match everything, which is right only beside a limit or an order.
-            return reword(self._plan.words() if self._plan.readings else self._plan.text.raw)
+            return reword(self._plan.words())
         return self._in_points(reword) if self.is_in_points else self._on_the_sites_scale(reword)
 
     def _in_points(self, reword: Reword) -> Json:

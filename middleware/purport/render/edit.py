@@ -1,6 +1,6 @@
 """A plan as the edit that is spliced into the site's request."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
 from purport.model.code import Code
@@ -29,11 +29,12 @@ from purport.render.vectors import nearest
 from purport.request.variants import joined_throughout, nested_filters
 from purport.understand.spelling import Speller
 
-# Nonsense is this near to some product or other; `docs/ranking.md` has the measurement.
-LEAST_COSINE = 0.4
+# Unrelated words come nearly this close to some product or other.
+LEAST_COSINE = 0.42
+LEAST_COSINE_BESIDE_WORDS = 0.55  # where a corrected word may be the better guess
 # Products that are not among the nearest are scored as if they were this near, so that the last of those gains little.
 USUAL_COSINE = 0.3
-Embed = Callable[[str], Sequence[float]]
+Embed = Callable[[str], Sequence[float]]  # empty for a text that has no meaning
 
 
 class Rendering:
@@ -133,22 +134,22 @@ class Rendering:
         found = self._matching(reword)
         if not (self._coverage.is_in_points and self._target.scope.by_relevance):
             return self._clicks.lift(found) if self._target.scope.by_relevance else found
-        signals = [*self._signals.clauses(self._off), *self._clicks.signals()]
-        if self._embed and self.plan.plain_words() and not self.plan.by_meaning:
-            signals.append(self._nearness())
+        signals = [*self._signals.clauses(self._off), *self._clicks.signals(), *self._nearness()]
         return {"bool": {"must": found, "should": signals}} if signals else found
 
     def _in_one_variant(self, clause: Json) -> Json:
         limits = nested_filters(self._filters)
         return joined_throughout(clause, limits) if limits else clause
 
-    def _nearness(self) -> Json:
+    def _nearness(self) -> Iterator[Json]:
         """Words choose the candidates, and vectors order them."""
-        near = self._nearest([any_of(self._coverage.by_term.values())])
-        return times(2 * self._weights.nearness, best_of([near, worth((1 + USUAL_COSINE) / 2, {"match_all": {}})]))
+        has_unknown = any(term.is_unknown for term in self.plan.terms)
+        points = max(self._weights.nearness, self._weights.nearness_of_unknown * has_unknown)
+        if points > 0 and self._embed and (vector := self._embed(self.plan.plain_words())):
+            near = self._nearest(vector, [any_of(self._coverage.by_term.values())])
+            yield times(2 * points, best_of([near, worth((1 + USUAL_COSINE) / 2, {"match_all": {}})]))
 
-    def _nearest(self, filters: list[Json], least_cosine: float | None = None) -> Json:
-        assert self._embed is not None
+    def _nearest(self, vector: Sequence[float], filters: list[Json], least_cosine: float | None = None) -> Json:
         filters = [*filters, *self._target.scope.restrictions, *self._filters]
         among = {"bool": {"filter": filters, "must_not": list(self._exclusions)}}
-        return nearest(self._target.profile, self._embed(self.plan.plain_words()), among, least_cosine)
+        return nearest(self._target.profile, vector, among, least_cosine)

@@ -10,10 +10,10 @@ from purport.model.profile import FACTS
 from purport.model.roles import Role
 from purport.model.size import Size
 from purport.model.words import Colour, Name
-from purport.plan.plan import Plan, Term
+from purport.plan.plan import Origin, Plan, Term
 from purport.render.clauses import any_of, unless, worth
 from purport.render.exclusion import denial_clause
-from purport.render.places import Places, scored
+from purport.render.places import Place, Places, scored
 from purport.render.stock import in_stock
 from purport.render.target import Target, within
 from purport.render.terms import TermClauses
@@ -21,6 +21,7 @@ from purport.understand.tokens import stem
 
 WINDOW_SLOP = 4  # lets two words stand three apart, or two apart in the other order
 SIGNALS = ("pairs", "as-written", "head", "stock", "variants")  # besides those named after a recogniser
+THING_SHARE = 0.15  # of a word's titles in which it says what the product is
 MOST_JOINED = 3
 AS_WRITTEN_TOO = "purport_english_as_written_too"  # the analyzer of a loaded index's text
 SHORT_QUERY = 3  # up to so many words, every two depend on each other
@@ -55,9 +56,29 @@ class Signals:
         for left, right in pairwise(words):
             # `backpack` has both words of `back pack` side by side.
             as_one = [other.words for other in left.others if other in right.others]
-            yield self._in_title(self._weights.pair, title.any([self._as_typed(left, right), *as_one[:MOST_JOINED]]))
+            phrases = [self._as_typed(left, right), *as_one[:MOST_JOINED]]
+            yield self._in_title(self._pair_points(left, right), title.any(phrases))
+        yield from self._coloured_things(words, title)
         for left, right in combinations(words, 2) if len(words) <= SHORT_QUERY else pairwise(words):
             yield self._in_title(self._weights.window, title.phrase(f"{left.meant} {right.meant}", WINDOW_SLOP))
+
+    def _pair_points(self, left: Term, right: Term) -> float:
+        vocabulary = self._target.profile.vocabulary
+        first, second = stem(left.meant), stem(right.meant)
+        both_ways = [vocabulary.title_pairs.get(pair, 0) for pair in (f"{first} {second}", f"{second} {first}")]
+        are_things = all(vocabulary.share(vocabulary.heads, root) >= THING_SHARE for root in (first, second))
+        is_contested = are_things and right is self._plan.head and left.last == right.first and min(both_ways) > 0
+        return self._weights.contested_pair if is_contested else self._weights.pair
+
+    def _coloured_things(self, words: list[Term], title: Place) -> Iterator[Json]:
+        """`white rose red background` is not `red rose white background`."""
+        if not any(isinstance(term.meaning, Colour) and term.meaning.of for term in words):
+            return
+        for left, right in pairwise(words):
+            if isinstance(left.meaning, Colour) and not isinstance(right.meaning, Colour):
+                # One word may stand between, as in `blue poplin shirt`; the other order would take a slop of two.
+                phrases = [f"{colour} {right.meant}" for colour in self._terms.wordings(left, title)[:MOST_JOINED]]
+                yield self._in_title(self._weights.colour_pair, any_of(title.phrase(one, 1) for one in phrases))
 
     def _in_title(self, points: float, clause: Json) -> Json:
         title = self._places.title
@@ -67,19 +88,25 @@ class Signals:
     def _as_written(self) -> Iterator[Json]:
         """Stemming makes `lighting` of `light` and `organic` of `organizer`; the word itself counts for more."""
         title, schema = self._places.title, self._target.profile.schema
-        words = [term.meant for term in self._plan.terms if term.meant.isalpha()]
+        written = [
+            [term.meant, *(other.words for other in term.others if other.origin is Origin.FORM)]
+            for term in self._plan.terms
+            if term.meant.isalpha()
+        ]
         if title is None or not title.field.stems:
             return
         main = schema.get(title.field.source)
         if main and main.analyzer == AS_WRITTEN_TOO:
-            yield from (self._in_title(self._weights.as_written, {"term": {main.name: word}}) for word in words)
+            yield from (self._in_title(self._weights.as_written, {"terms": {main.name: forms}}) for forms in written)
             return
         fields = self._target.indexed(title.field.source)
         if plain := next((one for one in fields if one.splits_words and not (one.stems or one.makes_grams)), None):
-            yield from (self._in_title(self._weights.as_written, {"match": {plain.name: word}}) for word in words)
+            yield from (
+                self._in_title(self._weights.as_written, {"match": {plain.name: " ".join(forms)}}) for forms in written
+            )
         elif whole := next((one for one in fields if one.type == "keyword"), None):
             # This reads every title, so it is kept for the few words that a stemmer confuses with others.
-            for word in filter(self._terms.speller.is_confused, words):
+            for word in filter(self._terms.speller.is_confused, (forms[0] for forms in written)):
                 pattern = {"value": f"*{stem(word)}*", "case_insensitive": True}
                 yield self._in_title(self._weights.confused, {"wildcard": {whole.name: pattern}})
 
@@ -106,7 +133,8 @@ class Signals:
     def _is_the_thing(self) -> Iterator[Json]:
         head, title = self._plan.head, self._places.title
         if head and title and (thing := self.the_thing()):
-            yield worth(self._weights.is_the_thing * title.share, thing)
+            # The more words a query has, the more they say by themselves what is wanted.
+            yield worth(self._weights.is_the_thing * title.share / len(self._plan.terms), thing)
             if self._target.profile.managed:
                 roots = sorted({stem(words.split()[-1]) for words in self._terms.wordings(head, title)})
                 yield worth(self._weights.head_fact * title.share, {"terms": {f"{FACTS}.heads": roots}})
@@ -114,7 +142,8 @@ class Signals:
     def _in_own_field(self, kind: type[Name | Colour], points: float) -> Iterator[Json]:
         for meaning in (reading.meaning for reading in self._plan.readings):
             if isinstance(meaning, kind) and (ways := self._terms.in_own_field(meaning)):
-                yield scored((points * share, clause) for share, clause in ways)
+                words = sum(term.meaning is meaning for term in self._plan.terms) if kind is Name else 1
+                yield scored((points * words * share, clause) for share, clause in ways)
 
     def _same_variant(self) -> Iterator[Json]:
         """`red xl` in one variant beats `red` in one and `xl` in another."""

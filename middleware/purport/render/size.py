@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from purport.model.json import Json
-from purport.model.profile import FACTS
+from purport.model.profile import FACTS, Profile
 from purport.model.roles import Role
 from purport.model.schema import Field
 from purport.model.size import Bound, Size, SizeSpellings
 from purport.render.clauses import any_of, best_of, worth
 from purport.render.fields import phrase_fields, whole_fields
+from purport.render.intervals import adjacent, intervals, one_of
 from purport.render.size_script import bound_script
 from purport.render.target import Target, within
 from purport.understand.size_matches import MISTAKEN, TWO_PARTS, Match, matches, own_term
@@ -22,17 +23,13 @@ _MOST_LESSER_PHRASES = 3
 _MOST_BOUND_PHRASES = 60
 
 
-def _interval(phrases: Sequence[str]) -> Json:
-    rules = [{"match": {"query": phrase, "ordered": True, "max_gaps": 0}} for phrase in phrases]
-    return {"any_of": {"intervals": rules}}
-
-
 def _phrases(field: Field, spellings: Sequence[str]) -> Json:
     return within(field, any_of({"match_phrase": {field.name: spelling}} for spelling in spellings))
 
 
-def _spelled(field: Field, spellings: Sequence[str], known: SizeSpellings) -> Json:
+def _spelled(field: Field, spellings: Sequence[str], profile: Profile) -> Json:
     """Any of the spellings, except as a piece of another size: `2 in.` is not the end of `1/2 in.`."""
+    known = profile.sizes
     own = [skeleton(spelling) for spelling in spellings]
     # `3/4` already matches `3/4 in`.
     spellings = [one for one, words in zip(spellings, own, strict=True) if words[:-1] not in own]
@@ -42,9 +39,8 @@ def _spelled(field: Field, spellings: Sequence[str], known: SizeSpellings) -> Js
     rivals = [rival for rival in dict.fromkeys(rivals) if f" {rival} " not in inside_own][:_MOST_PHRASES]
     if not rivals:
         return _phrases(field, spellings)
-    rule = _interval(spellings)
-    rule["any_of"]["filter"] = {"not_overlapping": _interval(rivals)}
-    return within(field, {"intervals": {field.name: rule}})
+    rule = {"any_of": {"intervals": list(map(adjacent, spellings)), "filter": {"not_overlapping": one_of(rivals)}}}
+    return within(field, intervals(field.name, rule, profile.dialect))
 
 
 def _spellings(terms: Sequence[str], known: SizeSpellings, most: int) -> list[str]:
@@ -63,15 +59,17 @@ def _composed(size: Size, known: SizeSpellings) -> str:
     return " x ".join(written)
 
 
-def _by_spelling(levels: list[Match], title: Field, known: SizeSpellings) -> Iterator[Json]:
+def _by_spelling(levels: list[Match], title: Field, profile: Profile) -> Iterator[Json]:
     """Lesser matches are many and worth little, so they get one spelling each and no check for rivals."""
     used: set[str] = set()
     for credit, terms in levels:
         is_good = credit > TWO_PARTS
-        spellings = _spellings(terms, known, _MOST_PHRASES if is_good else min(len(terms), _MOST_LESSER_PHRASES))
+        spellings = _spellings(
+            terms, profile.sizes, _MOST_PHRASES if is_good else min(len(terms), _MOST_LESSER_PHRASES)
+        )
         if fresh := [spelling for spelling in spellings if spelling not in used]:
             used.update(fresh)
-            yield worth(credit, _spelled(title, fresh, known) if is_good else _phrases(title, fresh))
+            yield worth(credit, _spelled(title, fresh, profile) if is_good else _phrases(title, fresh))
 
 
 def size_clause(size: Size, target: Target) -> Json | None:
@@ -88,10 +86,10 @@ def size_clause(size: Size, target: Target) -> Json | None:
     if target.profile.managed:
         clauses = [worth(credit, {"terms": {SIZES: terms}}) for credit, terms in levels]
     else:
-        clauses = list(_by_spelling(levels, titles[0], known))
+        clauses = list(_by_spelling(levels, titles[0], target.profile))
         typed = [one for one in typed if skeleton(one) not in map(skeleton, best)]
     if typed:
-        clauses.append(worth(_AS_TYPED, _spelled(titles[0], typed, known)))
+        clauses.append(worth(_AS_TYPED, _spelled(titles[0], typed, target.profile)))
     elsewhere = list(dict.fromkeys([*best[: _MOST_LESSER_PHRASES - 1], *typed[:1]]))
     others = titles[1:] + phrase_fields(target, Role.ATTRIBUTE, Role.CATEGORY, Role.DESCRIPTION)
     phrases = [_phrases(one, elsewhere) for one in others]
@@ -118,7 +116,7 @@ def _written_within(bound: Bound, target: Target) -> Json | None:
         names = [field.name for field in keywords if field.nested_path == keywords[0].nested_path]
         return within(keywords[0], bound_script(bound, names, known))
     if titles := phrase_fields(target, Role.TITLE):
-        return _spelled(titles[0], _spellings_within(bound, known), known)
+        return _spelled(titles[0], _spellings_within(bound, known), target.profile)
     return None
 
 

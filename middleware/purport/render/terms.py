@@ -59,7 +59,7 @@ class TermClauses:
 
     def wordings(self, term: Term, place: Place) -> list[str]:
         """Those that mean the same as the term."""
-        return [words for words, share in self._shares(term, place) if share > 0.5]
+        return [words for words, share in self._shares(term, place) if share > self._weights.relative]
 
     def _whole(self, meaning: Size | Code) -> Json | None:
         return size_clause(meaning, self._target) if isinstance(meaning, Size) else code_clause(meaning, self._target)
@@ -83,7 +83,7 @@ class TermClauses:
                 yield term.weight * place.share * share, within(place.field, place.any(wordings))
 
     def _shares(self, term: Term, place: Place) -> Iterator[tuple[str, float]]:
-        yield term.typed, self._weights.unseen if term.meant != term.typed and not self.speller.count(term.typed) else 1
+        yield term.typed, self._weights.unseen if term.is_unknown else 1
         if not place.field.stems:
             yield from ((words, 0.9) for words in self.speller.inflections(term.meant))
         phrases = 0

@@ -53,12 +53,13 @@ class Colours:
 
     def _is_a_colour(self, text: Text, first: int, last: int, vocabulary: Vocabulary) -> bool:
         token = text.tokens[first]
-        sold = vocabulary.share(vocabulary.heads, token.stem) >= THING_SHARE
-        is_english = token.text in vocabulary.words and token.text not in vocabulary.names.get(Role.COLOUR, ())
-        if last - first == 1 and token.text in self._palette.foreign and is_english:
-            return False
-        if last - first == 1 and token.text in self._palette.things and (sold or last == len(text.tokens)):
-            return False
+        if last - first == 1 and token.text not in vocabulary.names.get(Role.COLOUR, ()):
+            if token.text in self._palette.foreign and token.text in vocabulary.words:
+                return False
+            is_sold = vocabulary.share(vocabulary.heads, token.stem) >= THING_SHARE
+            is_modified = first > 0 and text.words[first - 1] in self._palette.shades  # as in `white rose`
+            if token.text in self._palette.things and (is_sold or is_modified or last == len(text.tokens)):
+                return False
         before = [other for other in text.tokens[max(0, first - 2) : first] if other.shape is Shape.WORD][-1:]
         after = [other for other in text.tokens[last : last + 2] if other.text not in ("&", "+", "and")][:1]
         pairs = [(other, other, token) for other in before] + [(other, text.tokens[last - 1], other) for other in after]

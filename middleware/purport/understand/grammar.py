@@ -1,5 +1,7 @@
 """The little words that give a title or a query its shape."""
 
+from itertools import chain
+
 from purport.model.lexicon import Lexicon
 from purport.model.text import Shape, Text, Token
 from purport.understand.tokens import fold
@@ -16,7 +18,11 @@ class Grammar:
         self.asides = listed("asides")
         self.fillers = listed("asides", "en") | listed("fillers", "en")
         self.foreign_fillers = (self.asides | listed("fillers")) - self.fillers
-        self._never_heads = listed("never_heads") | frozenset(lexicon["colours"]["en"]["shades"])
+        colours = lexicon["colours"]["en"]
+        self._never_heads = listed("never_heads") | {
+            *colours["shades"],
+            *chain.from_iterable(colours["names"].values()),
+        }
 
     def heads(self, title: Text) -> set[str]:
         """Stems that may say what the product is: the last word of each run of words, up to the title's first aside.

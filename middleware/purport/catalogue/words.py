@@ -39,7 +39,7 @@ class WordAspect:
         return set().union(*map(self._grammar.heads, titles))
 
     def facts(self, found: set[str]) -> Json:
-        return {"heads": sorted(found)}
+        return {}
 
     def count(self, product: Product, found: set[str]) -> None:
         self._products += 1

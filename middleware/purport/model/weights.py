@@ -40,7 +40,6 @@ class Weights:
     as_written: float = 0.8
     confused: float = 2.0
     is_the_thing: float = 0.8
-    head_fact: float = 0.3
     name: float = 2.5  # for each of its words
     colour_field: float = 3.0
     denial: float = 1.0

@@ -7,7 +7,7 @@ from purport.model.json import Json
 from purport.model.roles import Role
 from purport.model.schema import KEYWORD_TYPES, TEXT_TYPES, Field
 from purport.render.clauses import any_of, best_of, worth
-from purport.render.target import OWN_SUBFIELD, Target, within
+from purport.render.target import Target, within
 
 _WORDED = TEXT_TYPES | KEYWORD_TYPES
 MOST_FIELDS = 8  # beyond these, the site's own clause still searches the rest
@@ -66,12 +66,8 @@ class Places:
                 share = (
                     boosts.setdefault(field.source, searched.boost) / self.largest_boost
                 ) ** self._weights.boost_power
-                # A site's own analyzer stays in use, since it may hold synonyms.
-                is_ours = (field.analyzer or "").startswith(OWN_SUBFIELD) and not searched.analyzer
-                own = schema.get(f"{field.source}.{OWN_SUBFIELD}", field) if is_ours else field
-                place = Place(own, searched.analyzer, share)
                 if field.source not in places or (places[field.source].field.makes_grams and not field.makes_grams):
-                    places[field.source] = place
+                    places[field.source] = Place(field, searched.analyzer, share)
         return places
 
     def _other_share(self, place: Place) -> float:

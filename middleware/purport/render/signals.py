@@ -6,7 +6,6 @@ from itertools import combinations, pairwise
 from purport.model.code import Code
 from purport.model.exclusion import Exclusion
 from purport.model.json import Json
-from purport.model.profile import FACTS
 from purport.model.roles import Role
 from purport.model.size import Size
 from purport.model.words import Colour, Name
@@ -135,9 +134,6 @@ class Signals:
         if head and title and (thing := self.the_thing()):
             # The more words a query has, the more they say by themselves what is wanted.
             yield worth(self._weights.is_the_thing * title.share / len(self._plan.terms), thing)
-            if self._target.profile.managed:
-                roots = sorted({stem(words.split()[-1]) for words in self._terms.wordings(head, title)})
-                yield worth(self._weights.head_fact * title.share, {"terms": {f"{FACTS}.heads": roots}})
 
     def _in_own_field(self, kind: type[Name | Colour], points: float) -> Iterator[Json]:
         for meaning in (reading.meaning for reading in self._plan.readings):

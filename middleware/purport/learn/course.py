@@ -1,0 +1,89 @@
+"""Trains on the past, tries each part on what was held back, and keeps those that help."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from purport.evaluate.cases import Case
+from purport.evaluate.metrics import ndcg
+from purport.learn.bench import Bench
+from purport.learn.fit import GROUPS, Floats, Tuning, with_worth
+from purport.learn.history import History, Slices
+from purport.learn.train import Trainer
+from purport.model.errors import PurportError
+from purport.model.learned import Learned
+
+PARTS = {
+    "memory": ("memory",),
+    "classifier": ("classifier",),
+    "popularity": ("popularity",),
+    "word importance": ("needed", "unprompted", "words"),
+    "ranking weights": tuple(GROUPS),
+}
+# Held-back judgments are of other queries, and how often a product was judged says nothing about it.
+ONLY_FROM_CLICKS = ("memory", "popularity")
+LEAST_GAIN = 0.001
+FEWEST_QUERIES = 3  # in each slice
+
+Step = Callable[[str], None]
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    part: str
+    ndcg: float
+    gain: float  # over the parts kept before it
+    error: float  # the gain's standard error
+    kept: bool
+
+
+class Result(NamedTuple):
+    untrained: float
+    trials: list[Trial]
+    learned: Learned | None  # from all the data; None if nothing helped
+
+
+def learn(bench: Bench, trainer: Trainer, history: History, slices: Slices, step: Step) -> Result:
+    if not slices.past or min(len(slices.tuning), len(slices.checking)) < FEWEST_QUERIES:
+        raise PurportError(
+            f"{len(history.evidence):,} usable {'judgments' if history.is_judged else 'clicks'} are too few to hold "
+            "some queries back and check a model on them. Collect more, and try again."
+        )
+    parts = {part: names for part, names in PARTS.items() if not (history.is_judged and part in ONLY_FROM_CLICKS)}
+    step("Training on the past")
+    draft = trainer.train(slices.past, [name for names in parts.values() for name in names])
+    step("Measuring the signals")
+    tuning = Tuning(bench, draft, slices.tuning, trainer.stems)
+    untrained = marks = _marks(bench, slices.checking, None)
+    best, signals, trials = None, list[str](), []
+    for part, names in parts.items():
+        step(f"Trying {part}")
+        more = list(dict.fromkeys([*signals, *names]))
+        candidate = tuning.fitted(draft, more)
+        new_marks = _marks(bench, slices.checking, candidate)
+        trials.append(compare(part, slices.checking, marks, new_marks))
+        if trials[-1].kept:
+            best, signals, marks = candidate, more, new_marks
+    if best:
+        step("Training on everything")
+        best = with_worth(trainer.train(history.evidence, signals), best.mix, best.factors)
+    return Result(_mean(slices.checking, untrained), trials, best)
+
+
+def compare(part: str, cases: Sequence[Case], before: Floats, after: Floats) -> Trial:
+    """A gain has to exceed its own standard error."""
+    gain, weights = _mean(cases, after - before), np.array([case.weight for case in cases])
+    # A query that stands for many clicks is that many observations.
+    error = float(np.sqrt(weights @ (after - before - gain) ** 2) / weights.sum())
+    return Trial(part, _mean(cases, after), gain, error, gain > max(error, LEAST_GAIN))
+
+
+def _marks(bench: Bench, cases: Sequence[Case], learned: Learned | None) -> Floats:
+    found = bench.search(bench.queries([case.query for case in cases], learned), 10)
+    return np.array([ndcg(list(hits), case.gains) for hits, case in zip(found, cases, strict=True)])
+
+
+def _mean(cases: Sequence[Case], marks: Floats) -> float:
+    return float(np.average(marks, weights=[case.weight for case in cases]))

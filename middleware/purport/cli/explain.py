@@ -35,7 +35,7 @@ def explain(text: str, index: str | None, as_json: bool, upstream: str, settings
 
     Put TEXT in single quotes, or the shell takes $100 for a variable.
     """
-    rewriter = _stored_rewriter(upstream, index, settings) if index else Rewriter(Profile(), settings)
+    rewriter = stored_rewriter(upstream, index, settings) if index else Rewriter(Profile(), settings)
     explanation = rewriter.explain(text)
     if as_json:
         print_json(explanation)
@@ -48,7 +48,7 @@ def explain(text: str, index: str | None, as_json: bool, upstream: str, settings
         console.print(Text("\n") + drawing, soft_wrap=True)
 
 
-def _stored_rewriter(upstream: str, index: str, settings: Settings) -> Rewriter:
+def stored_rewriter(upstream: str, index: str, settings: Settings) -> Rewriter:
     # Without an index, the client and the encoder need not be imported.
     from purport.engine.client import connect
     from purport.library import Catalogues

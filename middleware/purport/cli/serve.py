@@ -29,6 +29,7 @@ MEGABYTE = 1024 * 1024
 @click.option("--rollout", type=click.FloatRange(0, 100), default=100, metavar="PERCENT", help="How much to rewrite.")
 @click.option("--rollout-header", metavar="NAME", help="Split traffic by this header, and not by the typed text.")
 @click.option("--log-days", type=click.IntRange(0, 3650), default=14, help="Keep the query log so long; 0 for none.")
+@click.option("--ubi-days", type=click.IntRange(0, 3650), default=90, help="Keep clicks so long; 0 for none.")
 @click.option("--timeout", type=click.FloatRange(0.1, 86400), default=60, help="Seconds that a search may take.")
 @click.option(
     "--max-body-mb", type=click.IntRange(1), default=MAX_BODY // MEGABYTE, help="The most to hold or inflate."
@@ -63,7 +64,7 @@ def run_proxy(config: Config, host: str, port: int, workers: int) -> None:
             workers,
             when_ready=lambda _: click.echo(announcement),
             post_worker_init=lambda _: gateway.start(),
-            worker_exit=lambda _, worker: gateway.query_log.flush(),
+            worker_exit=lambda _, worker: gateway.flush(),
         )
     finally:
         if os.getpid() == owner:  # workers leave through here too

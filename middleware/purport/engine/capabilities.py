@@ -22,6 +22,16 @@ def detect(client: OpenSearch) -> Dialect:
     return Dialect("elasticsearch", (major, minor), _parses(client, _ELASTICSEARCH_KNN))
 
 
+def has_ubi(client: OpenSearch) -> bool:
+    """Whether every node takes `ext.ubi`. The plugin logs any search that has it, so the list is asked first."""
+    try:
+        rows = client.cat.plugins(format="json", h="name,component")
+    except AuthorizationException:
+        return _parses(client, {"match_none": {}}, ext={"ubi": {}})
+    nodes = {row["name"] for row in rows if "ubi" in row["component"].split("-")}
+    return bool(nodes) and nodes == {row["name"] for row in rows}
+
+
 def _from_syntax(client: OpenSearch) -> Dialect:
     """The oldest version that the accepted syntax allows, for a cluster that will not say what it is."""
     if _parses(client, _OPENSEARCH_KNN):
@@ -32,9 +42,9 @@ def _from_syntax(client: OpenSearch) -> Dialect:
     return Dialect("elasticsearch", (7, 10))
 
 
-def _parses(client: OpenSearch, query: Json) -> bool:
+def _parses(client: OpenSearch, query: Json, **rest: Json) -> bool:
     try:
-        client.search(index=_NO_INDEX, body={"size": 0, "query": query})
+        client.search(index=_NO_INDEX, body={"size": 0, "query": query, **rest})
     except (AuthorizationException, NotFoundError):
         return True  # the body is parsed before rights and indexes are looked at
     except RequestError:

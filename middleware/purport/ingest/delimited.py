@@ -104,6 +104,9 @@ class _Rows:
 
     def _row(self, first: str) -> tuple[list[str] | str, int]:
         """The cells or the fault, and how many lines that takes."""
+        if '"' not in first:
+            plain = [tidy(value) for value in first.split(self._delimiter)]
+            return self._fault(plain) or plain, 1
         values, used = self._attempt(str)
         if isinstance(values, list):
             return values, used
@@ -113,7 +116,7 @@ class _Rows:
             if isinstance(mended, list):
                 return mended, lines
         plain = [tidy(value) for value in first.split(self._delimiter)]
-        if '"' in first and all(map(_has_literal_quotes, plain)) and not self._fault(plain):
+        if all(map(_has_literal_quotes, plain)) and not self._fault(plain):
             return plain, 1
         return values, used if self._is_one_row(values, used) else 1
 

@@ -18,6 +18,7 @@ from purport.proxy.messages import Refusal, Reply
 from purport.proxy.route import Route
 from purport.proxy.signing import admit
 from purport.proxy.sniffing import republish, with_port
+from purport.proxy.ubi_api import add_ubi_routes
 from purport.proxy.upstream import Upstream
 from purport.proxy.writes import Writes
 
@@ -49,6 +50,8 @@ def create_app(config: Config) -> Flask:
     def metrics() -> ResponseReturnValue:
         return Response(gateway.counters.as_text(), content_type=CONTENT_TYPE_LATEST)
 
+    add_ubi_routes(app, OWN_PATH, config, gateway.ubi_log)
+
     @app.errorhandler(HTTPException)
     def refuse(error: HTTPException) -> ResponseReturnValue:
         reply = Refusal(error.code or 500, "purport_exception", str(error.description)).reply()
@@ -61,7 +64,7 @@ class Proxy:
     def __init__(self, own_api: WSGIApplication, gateway: Gateway) -> None:
         self.own_api, self.gateway, self.config = own_api, gateway, gateway.config
         self.upstream = Upstream(Cluster.at(self.config.upstream))
-        self.writes = Writes(gateway.client, self.upstream.send, lambda: gateway.catalogues.touches_managed("*"))
+        self.writes = Writes(gateway.client, self.upstream.send, gateway.catalogues.touches_managed)
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         self.gateway.start()

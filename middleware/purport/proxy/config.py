@@ -14,6 +14,7 @@ class Config:
     rollout: float = 100.0  # the percentage of traffic that is rewritten
     rollout_header: str | None = None  # names the shopper; without it, traffic is split by the typed text
     log_days: int = 14  # 0: keep no query log
+    ubi_days: int = 90  # 0: keep no UBI queries and events
     timeout: float = 60.0  # seconds that the cluster has for a search
     max_body: int = MAX_BODY
     publish_address: str | None = None  # what sniffing clients are told; by default, the address that they used

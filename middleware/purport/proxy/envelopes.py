@@ -38,6 +38,12 @@ class Search:
     sent: Json | None = None  # None: the site's own search
     answer: Answer = field(default_factory=Answer)
     content: bytes = b""  # its own part of the reply
+    ubi: Json = field(default_factory=dict)  # its `ext.ubi`, with a `query_id`
+
+    @property
+    def is_foreign(self) -> bool:
+        """Nothing of its answer is of use to purport."""
+        return self.cause == "not attached" and not self.options.interpretation and not self.ubi
 
     def hide_facts(self) -> None:
         self.body, self.meaning, self.edited = exclude_in_body(self.body), exclude_in_body(self.meaning), True

@@ -9,6 +9,7 @@ from opensearchpy import OpenSearchException
 from purport.engine.client import connect
 from purport.engine.state import state_index
 from purport.library import Catalogues
+from purport.proxy import ubi_store
 from purport.proxy.config import Config
 from purport.proxy.counters import Counters
 from purport.proxy.guard import Guard
@@ -17,6 +18,7 @@ from purport.proxy.messages import Reply, Request, Send
 from purport.proxy.query_log import QueryLog
 from purport.proxy.route import RETURN_DOCUMENTS, Route
 from purport.proxy.searches import Searches
+from purport.proxy.ubi_searches import UbiSearches
 
 OWN_TIMEOUT = 10  # for purport's own small requests, so that a cluster that hangs cannot hold up a start
 
@@ -28,12 +30,15 @@ class Gateway:
         self.catalogues = Catalogues(self.client, config.settings)
         self.counters = Counters()
         self.query_log = QueryLog(self.client, config.log_days, self.counters)
-        self.searches = Searches(config, self.catalogues, self.counters, self.query_log)
+        self.ubi_log = QueryLog(self.client, config.ubi_days, self.counters, ubi_store.LOG_NAME, ubi_store.BATCH)
+        self.ubi = UbiSearches(self.client, self.catalogues, self.ubi_log)
+        self.searches = Searches(config, self.catalogues, self.counters, self.query_log, self.ubi)
         self.guard = Guard(state_index())
         self._started_in = 0
         self._starting = threading.Lock()
         with suppress(OpenSearchException):  # the cluster may come up later
             self.catalogues.refresh()
+            self.ubi.look_for_plugin()
         self.client.close()  # it reconnects when needed, and forked workers must not share a socket
 
     def start(self) -> None:
@@ -44,8 +49,12 @@ class Gateway:
             if self._started_in != os.getpid():
                 self._started_in = os.getpid()
                 self.catalogues.start()
-                for work in (self.query_log.run, self.searches.shadow.run):
+                for work in (self.query_log.run, self.ubi_log.run, self.ubi.run, self.searches.shadow.run):
                     threading.Thread(target=work, daemon=True).start()
+
+    def flush(self) -> None:
+        self.query_log.flush()
+        self.ubi_log.flush()
 
     def handle(self, request: Request, route: Route, send: Send) -> Reply:
         """May raise `Refusal`."""

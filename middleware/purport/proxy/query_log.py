@@ -73,13 +73,19 @@ def _results(answer: Answer, with_ids: bool = False) -> Results | None:
 class QueryLog:
     """A search only appends to a list. When the list is full or the cluster refuses it, records are dropped."""
 
-    def __init__(self, client: OpenSearch, days: int, counters: Counters) -> None:
-        self.client, self.days, self.counters = client, days, counters
-        self.waiting: deque[Record] = deque()
+    def __init__(
+        self, client: OpenSearch, days: int, counters: Counters, name: str = "log", batch: int = BATCH
+    ) -> None:
+        self.client, self.days, self.counters, self.name, self.batch = client, days, counters, name, batch
+        self.waiting: deque[msgspec.Struct] = deque()
         self.is_failing = False
 
-    def add(self, record: Record) -> None:
-        if len(self.waiting) >= BATCH:
+    @property
+    def room(self) -> int:
+        return self.batch - len(self.waiting)
+
+    def add(self, record: msgspec.Struct) -> None:
+        if self.room <= 0:
             self.counters.add("dropped_records", "full")
         elif self.days:
             self.waiting.append(record)
@@ -97,7 +103,7 @@ class QueryLog:
         records, self.waiting = self.waiting, deque()
         if not records:
             return
-        index = _index_for(_today())
+        index = _index_for(self.name, _today())
         lines = b"".join([b'{"index":{}}\n%b\n' % msgspec.json.encode(record) for record in list(records)])
         try:
             # Left to make the index itself, the cluster would make a visible one.
@@ -112,9 +118,9 @@ class QueryLog:
             self.is_failing = True
 
     def expire(self) -> None:
-        oldest = _index_for(_today() - timedelta(days=self.days - 1))
+        oldest = _index_for(self.name, _today() - timedelta(days=self.days - 1))
         try:
-            for index in self.client.indices.get_settings(index=_index_for("*"), expand_wildcards="all"):
+            for index in self.client.indices.get_settings(index=_index_for(self.name, "*"), expand_wildcards="all"):
                 if index < oldest:
                     self.client.indices.delete(index=index, ignore=404)
         except OpenSearchException as error:
@@ -124,16 +130,23 @@ class QueryLog:
 def read_records(client: OpenSearch, since: datetime, index: str | None = None) -> Iterator[Record]:
     filters = [{"term": {"format": FORMAT}}, {"range": {"at": {"gte": int(since.timestamp() * 1000)}}}]
     query = {"bool": {"filter": [*filters, {"term": {"index": index}}] if index else filters}}
-    logs = list(client.indices.get_settings(index=_index_for("*"), expand_wildcards="all"))
-    if logs:
-        client.indices.refresh(index=logs)
+    if logs := log_indexes(client):
         for hit in helpers.scan(client, {"query": query}, index=logs, size=5000):
             yield msgspec.convert(hit["_source"], Record)
+
+
+def log_indexes(client: OpenSearch, name: str = "log") -> list[str]:
+    """The indexes of a log, made ready to be read."""
+    pattern = _index_for(name, "*")
+    logs = list(client.indices.get_settings(index=pattern, expand_wildcards="all"))
+    if logs:
+        client.indices.refresh(index=pattern, expand_wildcards="all")
+    return logs
 
 
 def _today() -> date:
     return datetime.now(UTC).date()
 
 
-def _index_for(day: date | str) -> str:
-    return f"{state_index()}-log-{day}"
+def _index_for(name: str, day: date | str) -> str:
+    return f"{state_index()}-{name}-{day}"

@@ -21,6 +21,7 @@ from purport.proxy.query_log import QueryLog, Record
 from purport.proxy.rollout import is_chosen
 from purport.proxy.route import Route
 from purport.proxy.shadow import Shadow
+from purport.proxy.ubi_searches import UbiSearches
 from purport.request.find import Found, find_text
 
 PROBE_TIMEOUT = 1.0
@@ -31,9 +32,11 @@ log = logging.getLogger("purport")
 
 
 class Searches:
-    def __init__(self, config: Config, catalogues: Catalogues, counters: Counters, query_log: QueryLog) -> None:
+    def __init__(
+        self, config: Config, catalogues: Catalogues, counters: Counters, query_log: QueryLog, ubi: UbiSearches
+    ) -> None:
         self.config, self.catalogues, self.counters, self.query_log = config, catalogues, counters, query_log
-        self.shadow = Shadow(counters)
+        self.shadow, self.ubi = Shadow(counters), ubi
 
     def __call__(self, request: Request, route: Route, send: Send) -> Reply:
         if self._is_plainly_foreign(request, route):
@@ -45,6 +48,7 @@ class Searches:
         if (envelope := open_envelope(request, route)) is None:
             self.counters.add("searches", "passed", "unreadable")
             return send(request)
+        self.ubi.take(envelope)
         chosen = [search for search in envelope.searches if self._prepare(search, request, route)]
         if self.config.shadow:
             return self._in_shadow(envelope, chosen, send)
@@ -54,7 +58,7 @@ class Searches:
             readable(request)
         reply = climb_down(envelope, send)
         self._record(envelope, added)
-        return _annotated(reply, envelope)
+        return _annotated(self.ubi.answer(reply, envelope), envelope)
 
     def _is_plainly_foreign(self, request: Request, route: Route) -> bool:
         """Whether the search is on an index that purport does not know, so that its body need not be parsed."""
@@ -63,6 +67,7 @@ class Searches:
         return (
             isinstance(request.body, bytes)
             and not (request.compressed or b"purport" in request.body or "purport" in request.query)
+            and b'"ubi"' not in request.body
             and not self.catalogues.touches_managed(route.target)
         )
 
@@ -117,7 +122,7 @@ class Searches:
 
     def _in_shadow(self, envelope: Envelope, chosen: list[Search], send: Send) -> Reply:
         with self.shadow.serving():
-            reply = climb_down(envelope, send)
+            reply = self.ubi.answer(climb_down(envelope, send), envelope)
         for search in envelope.searches:
             self.counters.add("searches", "passed", search.cause or "shadow")
             self.shadow.notice(search.answer)

@@ -11,7 +11,7 @@ _NAMES = {
     "keyword keywords term q search suchbegriff requete consulta",
     "search": "queryid qid searchid topic topicid",
     "product": "productid docid documentid objectid itemid clickedid clickeddocid clickedproductid clickedsku corpusid "
-    "productuid docno sku productsku asin pid id product doc document item",
+    "eventattributesobjectobjectid productuid docno sku productsku asin pid id product doc document item",
     "grade": "rating grade relevance judgment judgement label gain rel escilabel relevancescore relevancegrade",
     "grades": "gains ratings judgments judgements grades labels qrels",
     "score": "score",
@@ -20,7 +20,7 @@ _NAMES = {
     "client": "clientid userid user client visitorid visitor customerid customer userpseudoid anonymousid uid "
     "sessionid session sessid ip",
     "session": "sessionid session sessid ip",
-    "position": "position pos rank ordinal clickposition clickrank",
+    "position": "position pos rank ordinal clickposition clickrank eventattributespositionordinal",
     "shown": "shown shownids results resultids hits hitids impressionids displayed queryresponsehitids",
     "clicks": "clicks clicked click isclick isclicked count clickcount numclicks",
     "carts": "carts addtocart addtocarts addedtocart",
@@ -51,7 +51,7 @@ class Layout(NamedTuple):
         if self.action or self.clicks or self.carts or self.purchases or self.shown:
             return False
         if self.grade or self.grades:
-            return True
+            return not (self.position and (self.time or self.client))
         return not (self.time or self.client or self.position) and bool(self.score or self.is_from_quepid)
 
     @property

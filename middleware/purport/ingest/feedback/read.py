@@ -31,6 +31,7 @@ def read_feedback(
     `topics` gives the text of each query id: TREC topics, or the queries that go with a file of UBI events.
     """
     path, notes, clock = Path(path), [] if notes is None else notes, Clock(dates)
+    topics = Path(topics) if topics else None
     with reading(path):
         first = first_line(path)
         if is_qrel(first):

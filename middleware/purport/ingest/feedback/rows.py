@@ -20,7 +20,6 @@ class Rows:
         self._layout, self._topics, self._clock = layout, topics, clock
         counts = (layout.clicks, Action.CLICK), (layout.carts, Action.CART), (layout.purchases, Action.PURCHASE)
         self._counts = [(column, action) for column, action in counts if column]
-        self._texts: dict[str, str] = {}  # so that a million events share a few thousand strings
 
     def judgments(self, row: Mapping[Any, Any]) -> list[Judgment]:
         layout = self._layout
@@ -41,16 +40,13 @@ class Rows:
 
     def events(self, row: Mapping[Any, Any]) -> list[Event]:
         layout, get = self._layout, row.get
-        if (id := get(layout.product)) is None:
+        if (id := get(layout.product)) in (None, "", "null", "NULL", r"\N"):
             raise Ignored("it names no product")
-        product = values.read_id(id)
-        product, query = self._texts.setdefault(product, product), self._query(row)
+        product, query = values.read_id(id), self._query(row)
         time = self._clock.read(get(layout.time)) if layout.time else None
-        client = _client(get(layout.client)) or _client(get(layout.session))
+        client = values.read_client(get(layout.client)) or values.read_client(get(layout.session))
         position = values.read_position(get(layout.position)) if layout.position else None
         shown = values.read_ids(get(layout.shown) or "") if layout.shown else ()
-        if shown:
-            shown = tuple(map(self._texts.setdefault, shown, shown))
         search = str(row[layout.search]) if layout.search in row and not self._topics else None
         if not layout.action and not self._counts:
             return [Event(query, product, Action.CLICK, time, client, position, shown, search)]
@@ -73,15 +69,15 @@ class Rows:
 
     def _query(self, row: Mapping[Any, Any]) -> str:
         if self._topics is None:
-            query = values.read_text(row.get(self._layout.query) or "", "query")
+            query = values.read_query(row.get(self._layout.query))
         else:
             topic = values.read_id(row.get(self._layout.search, ""))
             if topic not in self._topics:
                 raise BadValue(f"the topics have no query with the id {topic[:40]!r}")
-            query = self._topics[topic]
+            query = values.read_query(self._topics[topic])
         if not query:
             raise Ignored("it has no query")
-        return self._texts.setdefault(query, query)
+        return query
 
 
 def check_layout(layout: Layout, columns: list[str], has_topics: bool) -> None:
@@ -92,10 +88,6 @@ def check_layout(layout: Layout, columns: list[str], has_topics: bool) -> None:
         raise FileFault("the file has the ids of queries but not their text. Name a file of both with --topics.")
     if not (layout.product or layout.grades):
         raise FileFault(f"no column holds the product's id. Name it `id`. {found}")
-
-
-def _client(value: Any) -> str | None:
-    return None if values.is_missing(value) or value in ("anonymous", "guest") else str(value).removesuffix(".0")
 
 
 def _listed_grades(grades: Any) -> Iterator[tuple[Any, Any]]:

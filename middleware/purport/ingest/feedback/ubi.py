@@ -1,7 +1,6 @@
 """User Behavior Insights 1.3 queries and events, with the variants that the OpenSearch plugin writes."""
 
 from collections.abc import Iterator
-from sys import intern
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -58,14 +57,14 @@ class Joiner:
                 yield None
 
     def _add_query(self, record: Json) -> None:
-        query = values.read_text(record.get("user_query") or "", "user_query")
+        query = values.read_query(record.get("user_query"))
         if not query or not record.get("query_id"):
             raise Ignored("it is a query with no text or no query_id")
         shown = values.read_ids(record.get("query_response_hit_ids") or record.get("query_response_object_ids") or "")
         id = str(record["query_id"])
         # A search's facets and later pages come under the same id.
         if id not in self._searches or not self._searches[id].shown:
-            self._searches[id] = _Search(intern(query), _client(record), tuple(map(intern, shown)))
+            self._searches[id] = _Search(query, _client(record), shown)
 
     def _event(self, record: Json) -> Event:
         if (action := values.read_action(record["action_name"])) is None:
@@ -75,26 +74,29 @@ class Joiner:
         if values.is_missing(product := target.get("internal_id") or target.get("object_id")):
             raise Ignored("it names no product")
         return Event(
-            values.read_text(record.get("user_query") or "", "user_query"),
-            intern(values.read_id(product)),
+            values.read_query(record.get("user_query")),
+            values.read_id(product),
             action,
             self._clock.read(record.get("timestamp")),
-            _client(record),
+            values.ANONYMOUS if record.get("client_id") == values.ANONYMOUS else _client(record),
             values.read_position(place.get("ordinal") if isinstance(place, dict) else place),
             search=str(record["query_id"]) if record.get("query_id") else None,
         )
 
     def _joined(self, event: Event) -> Event:
         if search := self._searches.get(event.search or ""):
-            event = replace(event, query=search.query, client=search.client or event.client, shown=search.shown)
+            event = replace(event, query=search.query, shown=search.shown)
+        if event.client == values.ANONYMOUS:  # the proxy did not believe the name, and the query's is no better
+            event = replace(event, client=None)
+        elif search and search.client:
+            event = replace(event, client=search.client)
         if event.query and event.client and event.action is Action.CLICK:
             self._clicks[event.client, event.product] = event
         return event
 
 
 def _client(record: Json) -> str | None:
-    client = record.get("client_id") or record.get("user_id") or record.get("session_id")
-    return str(client) if client else None
+    return next(filter(None, map(values.read_client, map(record.get, ("client_id", "user_id", "session_id")))), None)
 
 
 def _object(record: Json, name: str) -> dict[str, Any]:

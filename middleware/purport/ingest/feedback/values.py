@@ -2,15 +2,18 @@
 
 import re
 from datetime import datetime
-from functools import lru_cache
+from functools import cache, lru_cache
 from math import isfinite
+from sys import intern
 from typing import Any
 
 from purport.ingest.cells import LONGEST_CELL, read_amount, read_moment
 from purport.ingest.columns import ROUNDED_CODE, BadValue
 from purport.ingest.names import listed, squeezed
+from purport.ingest.table import tidy
 from purport.model.feedback import Action
 
+ANONYMOUS = "anonymous"
 _ACTIONS = {
     Action.IMPRESSION: "impression impressions shown seen displayed skip",
     Action.CLICK: "click clicks clicked clickthrough productclick resultclick selectitem view viewed viewitem "
@@ -22,7 +25,7 @@ _ACTION_OF = {name: action for action, names in _ACTIONS.items() for name in nam
 # The labels of the WANDS and ESCI collections, and plain ones.
 _LABELS = {"exact": 2, "e": 2, "partial": 1, "substitute": 1, "s": 1, "complement": 0, "c": 0, "irrelevant": 0, "i": 0}
 _FLAGS = {"true": 1, "yes": 1, "relevant": 1, "false": 0, "no": 0, "not relevant": 0}
-_EPOCH = re.compile(r"(\d{9,10})((?:\d{3}){0,3})(\.\d+)?", re.ASCII)  # in seconds, or down to nanoseconds
+_EPOCH = re.compile(r"(\d{9,10})((?:\d{3}){0,3})(?:\.(\d+))?", re.ASCII)  # in seconds, or down to nanoseconds
 _START = datetime(1970, 1, 1)
 _ID_IN_A_LIST = re.compile(r"""[^\s,;|\[\]{}"']+""")
 _GUARDED_ID = re.compile(r"""="(.*)"|'(\d+)|(\d+)\.0""")  # what spreadsheets and data frames make of ids
@@ -40,22 +43,46 @@ def read_text(value: Any, name: str) -> str:
     return str(value).removesuffix(".0")
 
 
+def read_query(value: Any) -> str:
+    return _tidied(read_text("" if value is None else value, "query"))
+
+
+@lru_cache(maxsize=50_000)
+def _tidied(text: str) -> str:
+    """Cached, so that a million events share the strings of their few thousand queries."""
+    return " ".join(tidy(text).split())
+
+
 def read_id(value: Any) -> str:
     text = read_text(value, "product id")
     if text.isalnum():
-        return text
+        return intern(text)
     if ROUNDED_CODE.fullmatch(text):
         raise BadValue(f"the product id is {text!r}, which a spreadsheet has rounded. Export the column as text")
     guarded = _GUARDED_ID.fullmatch(text)
-    return guarded[guarded.lastindex or 0] if guarded else text
+    return intern(guarded[guarded.lastindex or 0] if guarded else text)
 
 
 def read_ids(value: Any) -> tuple[str, ...]:
-    return tuple(map(read_id, value) if isinstance(value, list) else _ID_IN_A_LIST.findall(str(value)))
+    if isinstance(value, list):
+        return tuple([read_id(id) for id in value if id is not None])
+    return tuple(map(intern, _ID_IN_A_LIST.findall(str(value))))
 
 
 def is_missing(value: Any) -> bool:
     return value is None or (isinstance(value, str) and (not value or value.lower() in listed("missing")))
+
+
+def read_client(value: Any) -> str | None:
+    """None for the names that logs give to everybody who is not signed in."""
+    if value is None or (name := str(value)).lower() in _nobody():
+        return None
+    return name.removesuffix(".0")
+
+
+@cache
+def _nobody() -> frozenset[str]:
+    return frozenset({ANONYMOUS, "guest", "unknown", "undefined", "0", "-1", "(not set)", *listed("missing")})
 
 
 def read_number(value: Any, name: str) -> float:
@@ -92,6 +119,8 @@ def read_count(value: Any, name: str) -> int:
 
 def read_position(value: Any) -> int | None:
     """Trackers write -1 for a product that was not in a list."""
+    if type(value) is str and value.isdecimal() and len(value) < 10:
+        return int(value)
     return None if is_missing(value) or value in (-1, "-1") else read_count(value, "position")
 
 
@@ -116,7 +145,7 @@ class Clock:
         if is_missing(value):
             return None
         if epoch := _EPOCH.fullmatch(text):
-            return float(epoch[1] + epoch[2] + (epoch[3] or "")) / 10 ** len(epoch[2])
+            return float(f"{epoch[1]}.{epoch[2]}{epoch[3] or ''}")
         if len(text) == 8 and text.isdigit():
             text = f"{text[:4]}-{text[4:6]}-{text[6:]}"
         moment = read_moment(text, True) if len(text) <= LONGEST_CELL else None

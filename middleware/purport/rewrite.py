@@ -13,7 +13,7 @@ from purport.model.profile import Profile
 from purport.model.rules import Rules
 from purport.model.settings import Settings
 from purport.model.weights import Weights
-from purport.plan.interpretation import corrections, interpretation
+from purport.plan.interpretation import Span, interpretation
 from purport.plan.plan import Plan
 from purport.plan.planner import Planner
 from purport.plan.predict import Predictor, reweighed
@@ -118,7 +118,7 @@ class Rewriter:
         if isinstance(found := find_text(body, profile, text), Found):
             body = splice(body, found, self._rendering(plan, Target(profile, found.scope, self._weights)).edit())
         rules = [firing.describe(text) for firing in plan.fired.rules]
-        return interpretation(plan, corrections(plan).values()) | {"rules": rules, **body}
+        return interpretation(plan, None) | {"rules": rules, **body}
 
     def _decide(
         self, body: Json, probe: Probe | None, text: str | None, interpret: bool, plans: dict[str, Plan]
@@ -138,13 +138,13 @@ class Rewriter:
                 return Outcome(cause="no words")
             if found.scope.as_you_type and not rendering.plan.binding and not rendering.plan.fired.rules:
                 return Outcome(cause="as you type")
-            confirmed: Container[str] = ()
+            confirmed: Container[Span] = ()
             if probe:
                 prober = Prober(body, found, target, probe)
                 with _first_plan_stands():
                     rendering = rendering if found.text in plans else self._settled(rendering, prober)
-                    if interpret and (meant := list(corrections(rendering.plan).values())):
-                        confirmed = prober.visible(rendering.edit(), meant)
+                    if interpret and (sources := rendering.sources()):
+                        confirmed = prober.visible(rendering.edit(), sources)
             plan = plans[found.text] = rendering.plan
             rewritten = splice(body, found, rendering.edit())
             return Outcome(rewritten, None, fallback, found.text, interpretation(plan, confirmed))

@@ -44,7 +44,7 @@ OTHERS = {
         "Pine sideboard | price=500",
     ],
     "drills": ["Cordless hammer drill 18V | sku=HD-4410 | stock=0", "Cordless hammer drill 20V | sku=HD-5520", "Rake"],
-    "secret": ["Zanzibar lantern"],
+    "secret": ["Zanzibar lantern | brand=Quillon Labs | sku=ZX-9901-PRO"],
     "clothes": ["Waterproof rain jacket", "Cotton socks"],
 }
 SHOPS = {str(number): products for number, (_, *products) in enumerate(CASES)} | OTHERS
@@ -180,6 +180,19 @@ def test_a_correction_is_shown_only_to_callers_who_can_see_the_word(shop):
     assert [one["label"] for one in shop.outcome.interpretation["corrections"]] == ["zanzibar"]
     shop.search("zanzibr", "desks")
     assert "zanzibar" not in json.dumps(shop.outcome.interpretation)
+
+
+@pytest.mark.parametrize(("text", "kind"), [("quillon labs", "name"), ("zx9901pro", "code")])
+def test_a_name_or_a_code_is_shown_only_to_callers_who_can_see_it(shop, text, kind):
+    for name, kinds in (("secret", [kind]), ("desks", [])):
+        shop.search(text, name)
+        assert [reading["kind"] for reading in shop.outcome.interpretation["readings"]] == kinds
+
+
+def test_a_word_that_only_hidden_products_have_is_dropped_like_an_unknown_one(shop):
+    assert (
+        shop.search("oak lantern", "desks", operator="and") == shop.search("oak xqzzy", "desks", operator="and") != []
+    )
 
 
 def test_a_failed_probe_leaves_the_first_plan(attached):

@@ -15,7 +15,7 @@ class Code:
     products: int = 0  # how many products are known to have it
 
     def __str__(self) -> str:
-        return (self.spellings[0] if self.spellings else self.typed or self.key).upper()
+        return (self.typed or self.key).upper()
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,12 +3,16 @@
 from collections.abc import Container
 from itertools import groupby
 
+from purport.model.code import Code
 from purport.model.json import Json
 from purport.model.limits import Limit
+from purport.model.words import Name
 from purport.plan.plan import Origin, Plan
 
+Span = tuple[int, int]  # a range of tokens
 
-def corrections(plan: Plan) -> dict[tuple[int, int], str]:
+
+def corrections(plan: Plan) -> dict[Span, str]:
     """What each range of tokens that was corrected or split is taken for."""
     found = {}
     for place, group in groupby(plan.terms, key=lambda term: (term.first, term.last)):
@@ -18,17 +22,25 @@ def corrections(plan: Plan) -> dict[tuple[int, int], str]:
     return found
 
 
-def interpretation(plan: Plan, confirmed: Container[str] = ()) -> Json:
-    """A correction is a word of some product, perhaps a hidden one, so only those `confirmed` as visible are shown."""
+def interpretation(plan: Plan, confirmed: Container[Span] | None) -> Json:
+    """A correction, a name or a code tells of some product, perhaps a hidden one, so it is shown only if `confirmed`.
+
+    None confirms them all.
+    """
     text, fired = plan.text, plan.fired
 
     def span(first: int, last: int) -> Json:
         start, end = text.tokens[first].start, text.tokens[last - 1].end
         return {"start": start, "end": end, "text": text.raw[start:end]}
 
+    def is_shown(first: int, last: int) -> bool:
+        return confirmed is None or (first, last) in confirmed
+
     readings = []
     for reading in plan.readings:
         meaning = reading.meaning
+        if isinstance(meaning, Name | Code) and not is_shown(reading.first, reading.last):
+            continue
         unapplied = {"unapplied": meaning.unapplied} if isinstance(meaning, Limit) and meaning.unapplied else {}
         kind = meaning.on if isinstance(meaning, Limit) else meaning.kind
         readings.append({"kind": kind, "label": str(meaning), **span(reading.first, reading.last), **unapplied})
@@ -42,7 +54,7 @@ def interpretation(plan: Plan, confirmed: Container[str] = ()) -> Json:
             if first in searched
         ],
         "corrections": [
-            {"label": words, **span(*place)} for place, words in corrections(plan).items() if words in confirmed
+            {"label": words, **span(*place)} for place, words in corrections(plan).items() if is_shown(*place)
         ],
         "relaxed": [{"kind": kind, "label": label} for kind, label in plan.relaxed],
         **({"redirect": fired.redirect} if fired.redirect else {}),

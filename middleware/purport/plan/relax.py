@@ -12,7 +12,7 @@ from purport.model.scope import Scope
 from purport.plan.plan import Plan
 
 FEW = 3
-MOST_DROPPED_WORDS = 2
+MOST_TRIED_WORDS = 3  # each costs a probe
 # A word that this many products have is taken to survive the site's own filters, with no probe.
 PLENTY = 50
 
@@ -71,14 +71,13 @@ def _relaxations(plan: Plan, scope: Scope, has_vectors: bool) -> Iterator[Plan]:
     if guesses := [reading for reading in plan.binding if _is_a_guess(reading)]:
         binding = tuple(reading for reading in plan.binding if reading not in guesses)
         yield (plan := _relaxed(replace(plan, binding=binding), "guess", [str(guess.meaning) for guess in guesses]))
-    whole = plan
-    if scope.all_words:
+    if scope.all_words and len(plan.terms) > 1:
         # A word that no product has goes first, and what is being asked for last.
         order = sorted(plan.terms, key=lambda term: (term.products > 0, term is plan.head, term.weight))
-        for term in order[: min(MOST_DROPPED_WORDS, len(order) // 2)]:
-            yield (plan := _relaxed(replace(plan, optional=(*plan.optional, term)), "word", [term.typed]))
-    if has_vectors and whole.plain_words():
-        yield _relaxed(replace(whole, by_meaning=True), "meaning", [whole.words()])
+        for dropped in [*((term,) for term in order[:MOST_TRIED_WORDS]), *([tuple(order[:2])] if order[3:] else [])]:
+            yield _relaxed(replace(plan, optional=dropped), "word", [term.typed for term in dropped])
+    if has_vectors and plan.plain_words():
+        yield _relaxed(replace(plan, by_meaning=True), "meaning", [plan.words()])
 
 
 def _relaxed(plan: Plan, kind: str, labels: list[str]) -> Plan:

@@ -11,10 +11,12 @@ from purport.model.reading import Evidence
 from purport.model.roles import Role
 from purport.model.scope import Edit, Reword
 from purport.model.size import Size
-from purport.model.words import Colour
+from purport.model.words import Colour, Name
+from purport.plan.interpretation import Span, corrections
 from purport.plan.plan import Origin, Plan, Term
-from purport.render.clauses import any_of, best_of, times, worth
+from purport.render.clauses import NOTHING, any_of, best_of, times, worth
 from purport.render.clicks import Clicks
+from purport.render.code import code_clause
 from purport.render.coverage import Coverage
 from purport.render.exclusion import denial_clause, exclusion_clause
 from purport.render.limits import limit_filter, order_sort
@@ -82,6 +84,17 @@ class Rendering:
         explicit = [reading.meaning for reading in self.plan.binding if reading.evidence is not Evidence.GUESS]
         filters = (self._filter(meaning) for meaning in explicit if not isinstance(meaning, Colour))
         return Edit(filters=tuple(filter(None, filters)), exclusions=self._exclusions)
+
+    def sources(self) -> dict[Span, Json]:
+        """For each correction, name and code, the products that it may have come from."""
+        found = {span: anywhere(self._places.all, [words]) for span, words in corrections(self.plan).items()}
+        for reading in self.plan.readings:
+            span, meaning = (reading.first, reading.last), reading.meaning
+            if isinstance(meaning, Name):
+                found[span] = any_of(clause for _, clause in self._terms.in_own_field(meaning))
+            elif isinstance(meaning, Code):
+                found[span] = code_clause(meaning, self._target) or NOTHING
+        return found
 
     @cached_property
     def _filters(self) -> tuple[Json, ...]:

@@ -1,6 +1,5 @@
 """Small requests that show what a plan would find, within the site's own restrictions."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from purport.catalogue.product import values_at
@@ -8,9 +7,9 @@ from purport.model.json import Json
 from purport.model.outcome import Probe
 from purport.model.roles import Role
 from purport.model.scope import Edit
+from purport.plan.interpretation import Span
 from purport.plan.relax import Sighting
 from purport.render.clauses import worth
-from purport.render.places import Places, anywhere
 from purport.render.stock import in_stock
 from purport.render.target import Target
 from purport.request.find import Found
@@ -36,14 +35,13 @@ class Prober:
             for hit in self._send({"query": query, "size": up_to, "_source": list(titles) or False})["hits"]["hits"]
         ]
 
-    def visible(self, edit: Edit, wordings: Sequence[str]) -> set[str]:
-        """The wordings that some hit has, of those that this caller is shown."""
-        places = Places(self.target).all
+    def visible(self, edit: Edit, clauses: dict[Span, Json]) -> set[Span]:
+        """The spans whose clause matches some hit that this caller is shown."""
         shown = [self._hits(edit), *filter(None, [self.body.get("post_filter")])]
-        having = {"having": {"filters": {"filters": [anywhere(places, [words]) for words in wordings]}}}
+        having = {"having": {"filters": {"filters": list(clauses.values())}}}
         reply = self._send({"query": {"bool": {"filter": shown}}, "size": 0, "aggs": having})
         buckets = reply["aggregations"]["having"]["buckets"]
-        return {words for words, bucket in zip(wordings, buckets, strict=True) if bucket["doc_count"]}
+        return {span for span, bucket in zip(clauses, buckets, strict=True) if bucket["doc_count"]}
 
     def _hits(self, edit: Edit) -> Json:
         query: Json = splice(self.body, self.found, replace(edit, scoring=edit.matching, highlight=None, sort=()))[

@@ -2,12 +2,14 @@
 
 import json
 import re
+import sys
+from pathlib import Path
 
 import pytest
 
 from purport.index.choices import Choices
 from purport.index.load import load_index
-from support.proxy import call, eventually
+from support.proxy import Response, call, encode, eventually, running_proxy
 from support.shop import PRODUCTS, UNREWRITTEN, WITHIN_LIMIT, in_process, search
 
 FACTS = re.compile(rb'"purport"|"purport\.|\.purport"|purport:')
@@ -118,3 +120,48 @@ def test_another_indexs_field_of_that_name_is_left_alone(proxy, client, managed)
 
 def test_format_in_which_they_cannot_be_hidden_is_refused(proxy, managed):
     assert proxy("POST", f"/{managed}/_search?format=yaml", {"fields": ["*"]}).status == 406
+
+
+def table(**rest):
+    columns = [{"name": "title", "type": "text"}, {"name": "purport", "type": "object"}]
+    body = encode({"schema": columns, "datarows": [["Oak desk", {"hash": "0a"}]], **rest})
+    return Response(200, [("content-type", "application/json")], body)
+
+
+def test_sql_rows_lose_the_column(relayed, relay, managed):
+    eventually(lambda: relayed.gateway.catalogues.touches_managed(managed))
+    query = {"query": f"SELECT * FROM {managed}"}
+    # The embedded engine has no SQL plugin, so the relay answers for it.
+    relay.fault = lambda seen: table() if seen.path == "/_plugins/_sql" else None
+    expected = {"schema": [{"name": "title", "type": "text"}], "datarows": [["Oak desk"]]}
+    assert relayed("POST", "/_plugins/_sql", query).json == expected
+    relay.fault = lambda seen: table(cursor="next") if seen.path == "/_plugins/_sql" else None
+    assert relayed("POST", "/_plugins/_sql", query).status == 406
+
+
+def peak_memory(proxy):
+    """The sum of the workers' highest resident sizes so far, in MB."""
+    pid = proxy.process.pid
+    workers = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+    return sum(int(re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{one}/status").read_text())[1]) for one in workers) / 1024
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_other_indexes_still_stream_in_constant_memory(cluster_url, client, managed, prefix):
+    client.indices.create(index=(index := f"{prefix}-beside"), body={"mappings": {"enabled": False}})
+    pair = encode([{"index": {"_index": index}}, {"filler": "x" * 200_000}])
+    with running_proxy(cluster_url, "--log-days", "0") as proxy:
+        proxy("POST", "/_bulk?refresh", pair)
+        before = peak_memory(proxy)
+        assert not proxy("POST", "/_bulk?refresh", (pair for _ in range(120))).json["errors"]
+        for path, body in [(f"/{index}*/_search", {"size": 120}), ("/_msearch", [{"index": index}, {"size": 120}])]:
+            assert len(proxy("POST", path, body).body) > 24_000_000
+        assert peak_memory(proxy) - before < 15
+
+
+def test_a_large_bulk_that_names_a_managed_index_late_is_enriched(proxy, client, managed, prefix):
+    filler = [{"index": {"_index": f"{prefix}-filler"}}, {"filler": "x " * 600_000}]
+    client.indices.create(index=f"{prefix}-filler", body={"mappings": {"enabled": False}})
+    late = [{"index": {"_index": managed, "_id": "late"}}, {"title": "Pine stool", "price": 900}]
+    assert not proxy("POST", "/_bulk", filler + late).json["errors"]
+    assert client.get(index=managed, id="late")["_source"]["purport"]["price"] == [900]

@@ -1,6 +1,7 @@
 """The requests of real integrations, from `attach` to the cluster's reply."""
 
 import json
+from functools import partial
 
 import pytest
 
@@ -8,6 +9,7 @@ from purport.index.attach import attach
 from purport.model.roles import Overrides
 from purport.request.dsl import without
 from purport.rewrite import Rewriter
+from support.platforms import PLATFORMS
 from support.site_requests import MAPPING, group, multi, nested, term
 from support.site_shapes import TYPED
 
@@ -34,14 +36,18 @@ def facets(body, reply):
     }
 
 
+def attached(client, index, site):
+    client.indices.create(index=index, body=site["mapping"])
+    lines = [line for key, doc in site["docs"].items() for line in ({"index": {"_id": key}}, doc)]
+    client.bulk(index=index, body=lines, refresh=True)
+    in_cents = site["price_field"]["unit"] == "cents"
+    return Rewriter(attach(client, index, Overrides(price_scale=100) if in_cents else Overrides()))
+
+
 @pytest.mark.parametrize("name", SITES)
 def test_hits_facets_and_highlights(client, index_name, shared, name):
     site = json.loads((shared / "sites" / f"{name}.json").read_text(encoding="utf-8"))
-    client.indices.create(index=index_name, body=site["mapping"])
-    lines = [line for key, doc in site["docs"].items() for line in ({"index": {"_id": key}}, doc)]
-    client.bulk(index=index_name, body=lines, refresh=True)
-    in_cents = site["price_field"]["unit"] == "cents"
-    rewriter = Rewriter(attach(client, index_name, Overrides(price_scale=100) if in_cents else Overrides()))
+    rewriter = attached(client, index_name, site)
 
     def search(body):
         return client.search(index=index_name, body=body)
@@ -59,6 +65,15 @@ def test_hits_facets_and_highlights(client, index_name, shared, name):
         after = search(body)
         assert after["hits"]["total"] == reply["hits"]["total"]
         assert facets(body, after) == facets(body, reply)
+
+
+@pytest.mark.parametrize("name", PLATFORMS)
+def test_other_platforms_and_layouts_of_prices(client, index_name, name):
+    site = PLATFORMS[name]
+    search = partial(client.search, index=index_name)
+    outcome = attached(client, index_name, site).decide(site["body"], lambda probe: search(body=probe))
+    assert "dear" in ids(search(body=site["body"]))
+    assert (outcome.cause, ids(search(body=outcome.body))) == (None, ["cheap"])
 
 
 @pytest.fixture(scope="module")

@@ -149,7 +149,7 @@ def _prominence(column: Column) -> tuple[object, ...]:
         min((_DATES.index(meaning) for meaning in column.meanings if meaning in _DATES), default=len(_DATES)),
         column.means("catch_all"),
         column.meanings.count(UNKNOWN),
-        bool(column.fields) and column.fields[0].nested_path is not None,
+        column.nested_path is not None,
         # A product whose variants hold the stock has a quantity of 0, so a flag says more.
         not {str(value).lower() for value in column.values} <= {"0", "1", "true", "false"},
         column.path.count("."),

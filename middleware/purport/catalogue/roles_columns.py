@@ -27,6 +27,10 @@ class Column:
     def type(self) -> str | None:
         return self.fields[0].type if self.fields else None
 
+    @property
+    def nested_path(self) -> str | None:
+        return self.fields[0].nested_path if self.fields else None
+
     def means(self, *meanings: str) -> bool:
         return any(term.meaning in meanings for term in self.terms)
 

@@ -1,18 +1,21 @@
 """Which field holds the price that a shopper pays, and which others a request may show to apply instead."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 
 from purport.catalogue.roles_columns import Column, as_number, filled
-from purport.catalogue.roles_money import audiences, catalogue_currency, check_where, named_currency, price_scale
+from purport.catalogue.roles_money import catalogue_currency, named_currency, price_scale, with_currencies
 from purport.catalogue.roles_names import SERIAL, UNKNOWN, Names
+from purport.catalogue.roles_rows import Where, attribute_rows, audiences, check_where
 from purport.model.errors import PurportError
 from purport.model.json import Json
 from purport.model.roles import Doubt, Overrides, PriceField
 from purport.model.schema import DECIMAL_TYPES, INTEGER_TYPES, KEYWORD_TYPES, Field
 
-_NOT_A_PRICE = ("not_price", "id", "count", "date", "changed", "stock", "name", "number", "category", "attribute")
+_NOT_A_PRICE = ("not_price", "id", "count", "date", "changed", "stock")
+_SELDOM_A_PRICE = ("name", "number", "category", "attribute", "internal")
 _TYPE_ORDER = (DECIMAL_TYPES, INTEGER_TYPES, KEYWORD_TYPES)
 
 
@@ -20,8 +23,12 @@ def detect_prices(
     columns: list[Column], samples: Sequence[Json], overrides: Overrides, names: Names
 ) -> tuple[tuple[PriceField, ...], str | None]:
     """The prices, the default first, and the catalogue's currency."""
-    candidates = sorted(_candidates(columns), key=lambda column: (_rank(column, overrides), _tie_break(column)))
-    currency = overrides.currency or catalogue_currency(columns)
+    currency, columns = overrides.currency or catalogue_currency(columns), with_currencies(columns)
+    candidates = _best_first(_candidates(columns), overrides)
+    if overrides.price_where or not (candidates or overrides.price_field):
+        rows = list(attribute_rows(columns, samples, overrides, names))
+        if among := _among_attributes(rows, overrides, currency, is_needed=not candidates):
+            return among, overrides.currency or among[0].currency or currency
     if overrides.price_field:
         default = _chosen(overrides.price_field, columns)
     elif candidates:
@@ -33,7 +40,7 @@ def detect_prices(
     shown = [default, *(column for column in candidates if _may_be_shown(column, default))]
     prices: list[PriceField] = []
     for column in shown:
-        price = PriceField(_name(column), _scale(column, default, scale), _nested_path(column))
+        price = PriceField(_name(column), _scale(column, default, scale), column.nested_path)
         if not (column is default and overrides.price_field):
             price = _with_sale(price, column, candidates, samples)
         prices += audiences(replace(price, currency=named_currency(column)), columns, samples, overrides, names)
@@ -41,12 +48,39 @@ def detect_prices(
     return tuple(prices), overrides.currency or prices[0].currency or currency
 
 
+def _among_attributes(
+    rows: list[tuple[Column, Where]], overrides: Overrides, currency: str | None, is_needed: bool
+) -> tuple[PriceField, ...]:
+    picks = {id(column): where for column, where in rows}
+    columns = [column for column, _ in rows if overrides.price_field in (None, column.path, _name(column))]
+    chosen = [column for column in columns if picks[id(column)] == overrides.price_where]
+    if overrides.price_where and not (chosen and is_needed):
+        return ()
+    ranked = chosen or _best_first(_candidates(columns), overrides)
+    if not ranked:
+        return ()
+    scale = overrides.price_scale or price_scale(ranked[0], [], [], named_currency(ranked[0]) or currency)
+    return tuple(
+        PriceField(_name(one), scale, one.nested_path, picks[id(one)], is_attribute=True, currency=named_currency(one))
+        for one in ranked
+        if one is ranked[0] or _may_be_shown(one, ranked[0])
+    )
+
+
+def _best_first(columns: list[Column], overrides: Overrides) -> list[Column]:
+    return sorted(columns, key=lambda column: (_rank(column, overrides), _tie_break(column)))
+
+
 def _candidates(columns: list[Column]) -> list[Column]:
     numeric = [column for column in columns if _holds_amounts(column) and not column.means(*_NOT_A_PRICE)]
-    numeric = [column for column in numeric if not column.means("internal") and not _is_a_key(column)]
-    priced = [column for column in numeric if column.means("price") and not column.means("cost")]
+    priced = [one for one in numeric if one.means("price") and not one.means("cost") and not _is_a_key(one)]
     vague = {"amount", "cost", "cents", "list", "currency_code"}
-    return priced or [column for column in numeric if column.terms and set(column.meanings) <= vague]
+    return (
+        [column for column in priced if not column.means(*_SELDOM_A_PRICE)]
+        or [column for column in numeric if column.terms and set(column.meanings) <= vague]
+        # A shop's price is one, and a shipping price is not.
+        or [column for column in priced if column.meanings.count("internal") <= column.meanings.count("audience")]
+    )
 
 
 def _holds_amounts(column: Column) -> bool:
@@ -58,7 +92,7 @@ def _holds_amounts(column: Column) -> bool:
 
 def _is_a_key(column: Column) -> bool:
     """`prices.customer_group` says whose price its row is."""
-    return _nested_path(column) is not None and column.meanings[-1:] in (["audience"], ["currency"])
+    return column.nested_path is not None and column.meanings[-1:] in (["audience"], ["currency"])
 
 
 def _field(column: Column) -> Field | None:
@@ -69,10 +103,6 @@ def _field(column: Column) -> Field | None:
 
 def _name(column: Column) -> str:
     return field.name if (field := _field(column)) else column.path
-
-
-def _nested_path(column: Column) -> str | None:
-    return column.fields[0].nested_path if column.fields else None
 
 
 def _rank(column: Column, overrides: Overrides) -> tuple[int, ...]:
@@ -90,7 +120,7 @@ def _rank(column: Column, overrides: Overrides) -> tuple[int, ...]:
         column.means("net") - column.means("gross"),
         not column.means("public"),
         column.means("lowest"),
-        _nested_path(column) is not None,
+        column.nested_path is not None,
         column.means(SERIAL, "audience"),
     )
 
@@ -100,7 +130,8 @@ def _tie_break(column: Column) -> tuple[object, ...]:
     field = _field(column)
     exactness = next((at for at, types in enumerate(_TYPE_ORDER) if field and field.type in types), 0)
     serials = [term.text.zfill(36) for term in column.terms if term.meaning == SERIAL]
-    return exactness, bool(field and not field.searchable), serials, -len(column.values), len(column.path)
+    is_abroad = "us" not in re.split("[._-]", column.path.lower())  # as among currencies, the dollar goes first
+    return exactness, bool(field and not field.searchable), serials, is_abroad, -len(column.values), len(column.path)
 
 
 def _default(candidates: list[Column], samples: Sequence[Json], overrides: Overrides) -> Column:
@@ -146,7 +177,7 @@ def _may_be_shown(column: Column, default: Column) -> bool:
     """A request that mentions a list price, or a rounded copy of the price, does not make it the shopper's."""
     if column is default or column.means("highest", "sale") or column.means("list") > default.means("list"):
         return False
-    return column.terms != default.terms or _nested_path(column) != _nested_path(default)
+    return column.terms != default.terms or column.nested_path != default.nested_path
 
 
 def _scale(column: Column, default: Column, scale: int) -> int:
@@ -160,7 +191,7 @@ def _with_sale(price: PriceField, column: Column, candidates: list[Column], samp
     if column.means("sale", "current"):
         return price
     for sale in candidates:
-        if sale.means("sale") and _qualifiers(sale) == _qualifiers(column) and _nested_path(sale) == price.nested_path:
+        if sale.means("sale") and _qualifiers(sale) == _qualifiers(column) and sale.nested_path == price.nested_path:
             pairs = _pairs(column, sale, samples)
             has_list = any(other.means("list") for other in candidates if other is not column)
             is_reduced = all(usual <= reduced for usual, reduced in pairs) if pairs else has_list

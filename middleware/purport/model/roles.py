@@ -30,6 +30,7 @@ class PriceField:
     nested_path: str | None = None
     where: dict[str, str | int | bool] = field(default_factory=dict)  # terms that pick the shopper's nested row
     otherwise: str | None = None  # the field that counts where this one is empty, as a list price does for a sale price
+    is_attribute: bool = False  # its rows are name and value pairs, so the others hold no price
     currency: str | None = None  # where its name or its nested row gives one
 
 

@@ -38,5 +38,6 @@ class Edit:
     words: str | None = None  # for copies that can only be reworded, such as one inside a restricted `nested`
     filters: tuple[Json, ...] = ()  # bind the whole request, wherever the text stands in it
     exclusions: tuple[Json, ...] = ()
+    denials: Callable[[str], Json | None] | None = None  # for typed words that are ruled out, what says it lacks them
     sort: tuple[Json, ...] = ()  # replaces an order by relevance, never one that the site chose
     highlight: str | None = None  # the words to mark

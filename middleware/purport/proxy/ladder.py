@@ -14,6 +14,8 @@ def climb_down(envelope: Envelope, send: Send, reply: Reply | None = None) -> Re
     """Only the searches that need it are sent again. `reply` is the first answer, if the request has been sent."""
     pending = envelope.searches
     whole = reply = reply or send(envelope.pack(pending))
+    if not isinstance(reply.body, bytes) and all(search.is_foreign for search in pending):
+        return reply  # so large an answer is no failure, and it streams
     waited = 0
     while True:
         for search, content in zip(pending, envelope.split(reply, len(pending)), strict=True):

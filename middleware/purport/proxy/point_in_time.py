@@ -7,7 +7,7 @@ shard there as its index's name and UUID, each after its length.
 import base64
 import re
 
-UUID = re.compile(rb"\x16[\w-]{22}")
+UUID = re.compile(rb"\x16[\w-]{22}(?=.{1,3}\x16[\w-]{22})", re.DOTALL)  # then the shard's number and its node
 INDEX_NAME = re.compile(rb'[^\x00-\x20A-Z\\/*?"<>|,#]+')
 LONGEST_NAME = 127  # a longer one has a length of two bytes
 

@@ -20,12 +20,12 @@ class Copies:
         # With no prose among them, the fields that score the text are where the site searches it.
         self._searched = set() if any(leaf.aim.is_prose for leaf, _ in carriers) else {leaf.aim for leaf in scoring}
         self._is_fielded = all(leaf.is_fielded for leaf, _ in carriers)
-        if scoring and not any(map(self._is_whole, scoring)) and not _split(carriers):
+        if scoring and not any(map(self._is_whole, scoring)) and not self._split(carriers):
             # The site named the text, and searches for only some of its words.
             self._whole.add("".join(max(scoring, key=lambda leaf: len(leaf.words)).words))
 
     def mark(self, root: Node, leaves: list[Node]) -> bool:
-        if self._mark_sure(root, _split(self._carriers(leaves)) if len(leaves) > 1 else set()):
+        if self._mark_sure(root, self._split(self._carriers(leaves)) if len(leaves) > 1 else set()):
             self._settle(root, vouched=False)
         return root.has_copy
 
@@ -35,6 +35,15 @@ class Copies:
             for node in leaves
             if (leaf := node.leaf) and leaf.aim.sources and leaf.kind not in LOOK_UPS and self._carries(leaf)
         ]
+
+    def _split(self, carriers: list[tuple[Leaf, bool]]) -> set[Family]:
+        """The families that carry several parts of the text. A lone word of it is more likely a rule."""
+        first: dict[Family, tuple[str, ...]] = {}
+        return {
+            (leaf.aim, scores)
+            for leaf, scores in carriers
+            if leaf.words != self.words and first.setdefault((leaf.aim, scores), leaf.words) != leaf.words
+        }
 
     def _carries(self, leaf: Leaf) -> bool:
         return self._vocabulary.issuperset(leaf.words) or self._is_whole(leaf)
@@ -81,16 +90,6 @@ class Copies:
         node.has_copy = bool(pieces)
         node.piece = pieces.pop() if len(pieces) == 1 else None
         node.only_copies = node.has_copy and all(child.only_copies for child in children) and _adds_nothing(node)
-
-
-def _split(carriers: list[tuple[Leaf, bool]]) -> set[Family]:
-    """The families that carry several parts of the text. A lone word of it is more likely a rule."""
-    first: dict[Family, tuple[str, ...]] = {}
-    return {
-        (leaf.aim, scores)
-        for leaf, scores in carriers
-        if first.setdefault((leaf.aim, scores), leaf.words) != leaf.words
-    }
 
 
 def _adds_nothing(node: Node) -> bool:

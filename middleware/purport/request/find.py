@@ -1,6 +1,6 @@
 """Find the typed text in a site's request."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from purport.model.json import Json
 from purport.model.profile import Profile
@@ -10,7 +10,7 @@ from purport.request.dsl import Unreadable
 from purport.request.leaf import MOST_CHARACTERS
 from purport.request.node import Context, Node
 from purport.request.places import Place, Use, places
-from purport.request.regions import can_be_replaced, regions_of, searching, sources_of
+from purport.request.regions import can_be_replaced, may_hold_a_rule, regions_of, searching, sources_of
 from purport.request.scope import scope_of
 from purport.request.tree import Parser
 from purport.request.typed import typed_text
@@ -59,17 +59,21 @@ def _find(body: Json, profile: Profile, named: str | None) -> Found:
     regions = {region: searching(region) for region in regions_of(root)}
     main = max(regions, key=lambda region: _importance(region, regions[region]))
     sources = sources_of(regions[main])
-    _open(regions, main, sources)
+    is_sure = bool(named) or not may_hold_a_rule(main)
+    if is_sure:
+        _open(regions, main, sources)
     elsewhere = []
     for place in places(body):
         parser.leaves = []
         node = parser.parse(place.query, place.context)
         if copies.mark(node, parser.leaves):
             others = {region: searching(region) for region in regions_of(node)}
-            if place.use in (Use.FACET, Use.GLOBAL_FACET):
+            if is_sure and place.use in (Use.FACET, Use.GLOBAL_FACET):
                 _open(others, main, sources)
             elsewhere.append((place, node))
-    return Found(text, scope_of(body, profile, root, main, regions[main]), copies.words, root, tuple(elsewhere))
+    scope = scope_of(body, profile, root, main, regions[main])
+    # Only where all words are needed may one be dropped to find more.
+    return Found(text, scope if is_sure else replace(scope, all_words=False), copies.words, root, tuple(elsewhere))
 
 
 def _importance(region: Node, copies: list[Node]) -> tuple[bool, bool, bool, int]:

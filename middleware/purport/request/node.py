@@ -39,6 +39,7 @@ class Node:
     leaf: Leaf | None = None
     slot: str = "must"  # the key under which its parent holds it
     need: Need = Need.REQUIRED
+    ruled_out: tuple[str, ...] = ()  # the words of each `must_not`, where they stood among the typed ones
     # Set once the text is known:
     has_copy: bool = False
     only_copies: bool = False

@@ -1,6 +1,7 @@
 """Whose price a request shows, where a catalogue has several."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -15,19 +16,37 @@ _EVIDENCE = (
     ("aggs", "aggregations", "sort", "post_filter", "query", "collapse"),
     ("_source", "fields", "docvalue_fields", "stored_fields", "script_fields"),
 )
+# A filter on such a field names the shopper's market, as `store: de` does for `price_de`.
+_AUDIENCE = re.compile(r"channel|country|currency|customer|market|price_?list|region|segment|shop|site|store", re.I)
+_WORD = re.compile(r"[a-z][a-z0-9]+")
 
 
 def shown_price(body: Json, prices: tuple[PriceField, ...]) -> PriceField | None:
     if not prices or (len(prices) == 1 and not prices[0].where):
         return prices[0] if prices else None
     named = _named(body, prices)
-    keys = {key for price in named for key in price.where}
-    shown = dict(terms(_shown_parts(body, _EVIDENCE[0]), keys)) if keys else {}
-    for price in named:
-        if price.where and all(str(shown.get(key)) == str(value) for key, value in price.where.items()):
-            return price
-    price = named[0]
-    return replace(price, where={key: shown.get(key, value) for key, value in price.where.items()})
+    if len(named) == 1 and not named[0].where:
+        return named[0]
+    held = list(terms(_shown_parts(body, _EVIDENCE[0])))
+    pairs, shown = {(key, str(value)) for key, value in held}, dict(held)
+    hints = _words(value for key, value in held if _AUDIENCE.search(key))
+    if not (hints or any(key in shown for key in named[0].where)):
+        return named[0]
+
+    def likelihood(price: PriceField) -> tuple[int, int]:
+        picked = sum((key, str(value)) in pairs for key, value in price.where.items())
+        return picked, len(hints & _words([price.name, price.currency or "", *price.where.values()]))
+
+    price = max(named, key=likelihood)
+    if price.is_attribute:
+        return price
+    # The shopper's group may be one that the profile has not seen.
+    where = {key: one if (key, str(one)) in pairs else shown.get(key, one) for key, one in price.where.items()}
+    return replace(price, where=where)
+
+
+def _words(values: Iterable[object]) -> set[str]:
+    return set(_WORD.findall(" ".join(map(str, values)).lower()))
 
 
 def _named(body: Json, prices: tuple[PriceField, ...]) -> list[PriceField]:
@@ -51,7 +70,7 @@ def _shown_parts(body: Json, keys: tuple[str, ...]) -> list[Any]:
     return list(parts.values())
 
 
-def terms(value: Any, keys: set[str] | None = None) -> Iterator[tuple[str, str | int | bool]]:
+def terms(value: Any) -> Iterator[tuple[str, str | int | bool]]:
     """Each field that a term, terms or match clause holds to one value, outside any must_not."""
     waiting = [value]
     while waiting:
@@ -61,14 +80,14 @@ def terms(value: Any, keys: set[str] | None = None) -> Iterator[tuple[str, str |
         elif isinstance(value, dict):
             for kind, inner in value.items():
                 if kind in ("term", "terms", "match"):
-                    yield from _held(mapping(inner), keys)
+                    yield from _held(mapping(inner))
                 if kind != "must_not" and isinstance(inner, dict | list):
                     waiting.append(inner)
 
 
-def _held(clause: Json, keys: set[str] | None) -> Iterator[tuple[str, str | int | bool]]:
+def _held(clause: Json) -> Iterator[tuple[str, str | int | bool]]:
     for name, value in clause.items():
-        if name in keys if keys is not None else name not in ("boost", "_name"):
+        if name not in ("boost", "_name"):
             values = listed(value.get("value", value.get("query")) if isinstance(value, dict) else value)
             if len(values) == 1 and isinstance(values[0], str | int):
                 yield name, values[0]

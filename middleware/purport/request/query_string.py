@@ -107,8 +107,10 @@ class _String:
         leaf.is_fielded = self.field is not None
         node = Node(KIND, raw, context, leaf=leaf)
         # Nothing tells a word that the shopper ruled out from one that the site did, so both stay out.
-        ruled_out = [self._clause(self._written([term])) for term in terms if term.sign == "NOT"]
-        return Node("bool", raw, context, {"must_not": ruled_out}, [node]) if ruled_out else node
+        if not (banned := [term for term in terms if term.sign == "NOT"]):
+            return node
+        body = {"must_not": [self._clause(self._written([term])) for term in banned]}
+        return Node("bool", raw, context, body, [node], ruled_out=tuple(split_term(term.value)[1] for term in banned))
 
     def _written(self, run: list[Clause], signed: bool = False) -> str:
         sign = "-" if signed and run[0].sign == "NOT" else ""

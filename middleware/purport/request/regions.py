@@ -42,12 +42,12 @@ def _gather(node: Node) -> None:
 
 
 def _required_copies(node: Node) -> list[Node]:
-    """Less any filter on fewer fields than are scored: it must go on narrowing whatever replaces the others."""
+    """Less any on fewer fields than are scored: it must go on narrowing whatever replaces the others."""
     copies = [child for child in node.children if child.need is Need.REQUIRED and child.only_copies]
-    if all(child.slot == "must" for child in copies):
+    if len(copies) < 2:
         return copies
     scored = sources_of(each for child in copies if child.slot == "must" for each in child.walk())
-    return [child for child in copies if child.slot == "must" or sources_of(child.walk()) >= scored]
+    return [child for child in copies if (child.piece and child.slot == "must") or sources_of(child.walk()) >= scored]
 
 
 def _group(parent: Node, members: list[Node], body: dict[str, object], need: Need | None = None) -> bool:
@@ -81,6 +81,14 @@ def searching(region: Node) -> list[Node]:
 
 def sources_of(copies: Iterable[Node]) -> frozenset[str]:
     return frozenset().union(*{node.leaf.aim.sources for node in copies if node.leaf})
+
+
+def may_hold_a_rule(region: Node) -> bool:
+    """Single words that must each be in one and the same field: any of them could be the site's, such as `used`."""
+    words = [child for child in region.children if child.need is Need.REQUIRED]
+    if len(words) < 2 or len(words) < len(region.children):
+        return False
+    return all(word.piece and word.leaf and len(word.leaf.aim.sources) == 1 for word in words)
 
 
 def can_be_replaced(region: Node) -> bool:

@@ -14,7 +14,7 @@ def restrictions(node: Node) -> list[Json]:
     if node.only_copies:
         return []
     rules = [rule for child in node.children if child.need is Need.REQUIRED for rule in restrictions(child)]
-    if node.body.get("must_not"):
+    if node.body.get("must_not") and not node.ruled_out:
         rules.append({"bool": {"must_not": _repeatable(listed(node.body["must_not"]))}})
     options = [restrictions(child) for child in node.children if child.need is Need.ALTERNATIVE]
     if len(options) == 1:

@@ -45,6 +45,8 @@ class _Editor:
             return raw
         clauses = [(child, self.edited(child)) for child in node.children]
         query = raw if all(clause is child.raw for child, clause in clauses) else node.holding(clauses)
+        if node.ruled_out and query is not raw:
+            return {"bool": {**query["bool"], "must_not": _sparing_denials(node, self.edit)}}
         if node.kind == "nested" and self.variant_limits:
             nested = joined(query["nested"], self.variant_limits)
             return query if nested is query["nested"] else {"nested": nested}
@@ -59,6 +61,14 @@ class _Editor:
         if replacement and node.is_open:
             return replacement(reword)
         return as_typed(node) if edit.words is None else reword(edit.words)
+
+
+def _sparing_denials(node: Node, edit: Edit) -> list[Json]:
+    """`-nuts` asks for a product that is "nut free", although that has the word."""
+    return [
+        {"bool": {"filter": clause, "must_not": denial}} if edit.denials and (denial := edit.denials(words)) else clause
+        for words, clause in zip(node.ruled_out, node.body["must_not"], strict=True)
+    ]
 
 
 def _limited(query: Json, edit: Edit) -> Json:

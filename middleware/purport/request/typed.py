@@ -15,8 +15,23 @@ def typed_text(nodes: list[Node]) -> str:
             ranks[2 * node.context.is_optional + leaf.is_fielded].append(leaf)
     for leaves in ranks:
         if leaves and (text := _choose(leaves, nodes)):
+            if leaves is ranks[0] and _is_outweighed(leaves, ranks[2], nodes):
+                raise Unreadable("two texts")
             return text
     raise Unreadable("no text")
+
+
+def _is_outweighed(required: list[Leaf], optional: list[Leaf], everywhere: list[Node]) -> bool:
+    """A lone clause on one field may be a page's own rule, where other words are looked for in more fields."""
+    if len(required) > 1 or len(required[0].aim.sources) > 1:
+        return False
+    words = required[0].words
+    rivals = [leaf for leaf in optional if leaf.aim.is_prose and not set(leaf.words) <= set(words)]
+    return len(_sources(rivals)) > 1 and _echoes(words, everywhere) == 1
+
+
+def _echoes(words: tuple[str, ...], everywhere: list[Node]) -> int:
+    return sum(1 for node in everywhere if node.leaf and node.leaf.words == words)
 
 
 def _is_candidate(leaf: Leaf) -> bool:
@@ -44,7 +59,7 @@ def _choose(leaves: list[Leaf], everywhere: list[Node]) -> str | None:
     carriers = [leaf for leaf in leaves if words.issuperset(leaf.words) or "".join(leaf.words) == squeezed]
     rivals = set(leaves).difference(carriers)
     if rivals:
-        echoes = sum(1 for node in everywhere if node.leaf and node.leaf.words == fullest.words)
+        echoes = _echoes(fullest.words, everywhere)
         is_repeated = len(_sources(carriers)) > 1 or (bool(prose) and max(echoes, len(carriers)) > 1)
         if not is_repeated or any(leaf.aim.is_prose for leaf in rivals):
             raise Unreadable("two texts")

@@ -14,6 +14,7 @@ from purport.index.rollback import roll_back
 from purport.index.status import index_status
 from purport.index.user import User
 from purport.index.versions import Versions
+from purport.ingest.read import CatalogueFile
 from purport.model.errors import PurportError
 from purport.model.vector import vector_field
 from support.managed import AGREEING, documents, found, load, plain_index, products, write_rows
@@ -133,6 +134,48 @@ def test_rolling_back_a_load_keeps_later_writes_and_deletes(client, index_name, 
         roll_back(client, index_name)
 
 
+@pytest.mark.parametrize("step", ["Reading", "Blocking writes"])
+def test_a_load_keeps_what_is_written_while_it_runs(client, index_name, tmp_path, step):
+    load(client, index_name, tmp_path, products(6, stock={"shop": 1, "web": 1}, note="old"))
+    seen = {}
+
+    def write(reached, done, total):
+        if reached == step and not seen:
+            client.update(index=index_name, id="0", body={"doc": {"stock": {"web": 0}}})
+            client.update(index=index_name, id="1", body={"script": "ctx._source.remove('note')"})
+            client.delete(index=index_name, id="2")
+            client.update(index=index_name, id="4", body={"doc": {"price": 1}})
+            client.index(index=index_name, id="new", body={"title": "Elm"}, version=9, version_type="external")
+            seen.update(documents(client, index_name))
+
+    rows = products(4, stock={"shop": 5, "web": 5}, note="new")
+    assert load(client, index_name, tmp_path, rows, user=User(progress=write)).carried == 5
+    assert documents(client, index_name) == {
+        "0": rows[0] | {"stock": {"shop": 5, "web": 0}},
+        "1": {key: value for key, value in rows[1].items() if key != "note"},
+        "3": rows[3],
+        "4": seen["4"],
+        "new": seen["new"],
+    }
+    assert client.get(index=index_name, id="new")["_version"] == 9
+    assert index_status(client, index_name).coverage.current == 5
+    client.delete(index=index_name, id="4")
+    roll_back(client, index_name)
+    assert documents(client, index_name) == {id: product for id, product in seen.items() if id != "4"}
+
+
+def test_a_write_that_the_new_version_refuses_stops_the_load(client, index_name, tmp_path):
+    load(client, index_name, tmp_path, products(2, note="Fine"))
+
+    def write(reached, done, total):
+        if reached == "Profiling":
+            client.update(index=index_name, id="0", body={"doc": {"note": "Good"}})
+
+    with pytest.raises(PurportError, match="refused product '0', written during the load"):
+        load(client, index_name, tmp_path, products(2, note=1), user=User(progress=write))
+    assert documents(client, index_name)["0"]["note"] == "Good"
+
+
 def test_old_versions_are_hidden_and_deleted_only_with_consent(client, index_name, tmp_path):
     for _ in range(3):
         load(client, index_name, tmp_path, products(2))
@@ -146,7 +189,7 @@ def test_old_versions_are_hidden_and_deleted_only_with_consent(client, index_nam
 def test_update_merges(client, index_name, tmp_path):
     load(client, index_name, tmp_path, products(3))
     rows = [{"id": "0", "price": 1.5, "colour": "red"}, {"id": "9", "title": "Pine bed"}]
-    assert merge_file(client, index_name, write_rows(tmp_path, rows)).products == 2
+    assert merge_file(client, index_name, CatalogueFile(write_rows(tmp_path, rows))).products == 2
     stored = documents(client, index_name)
     assert stored["0"] == {"id": "0", "title": "Oak table 10 in.", "price": 1.5, "colour": "red"}
     assert stored.keys() == {"0", "1", "2", "9"}

@@ -4,6 +4,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +27,6 @@ from purport.index.sync import sync_index
 from purport.index.upgrade import plan_upgrade, upgrade_index
 from purport.index.user import User
 from purport.index.versions import Versions
-from purport.ingest.read import CatalogueFile
 from purport.model.errors import PurportError
 from purport.model.json import Json
 
@@ -108,17 +108,17 @@ def load(
 ) -> None:
     """Create or replace a managed index from a catalogue file."""
     reading = {key: rest.pop(key) for key in ("id_column", "decimal", "dates")}
-    choices = _choices(**rest)
+    choices = replace(_choices(**rest), reading=reading)
     if update and any(rest.values()):
         raise click.UsageError("--update keeps the index's model and roles. Change them with `purport index upgrade`.")
     client = connect(upstream)
     try:
         with terminal(yes) as user:
             user.begin("Reading")
-            file = CatalogueFile(path, **reading)
-            report = (
-                merge_file(client, name, file, user) if update else load_index(client, name, file, choices, user, force)
-            )
+            if update:
+                report = merge_file(client, name, choices.read(path), user)
+            else:
+                report = load_index(client, name, path, choices, user, force)
     except BadLoad as error:
         print_json(error.report) if as_json else reports.show_rows(path, error.report)
         raise

@@ -49,6 +49,8 @@ def show_load(path: Path, report: LoadReport, obsolete: int) -> None:
         f"Loaded {_products(report.products)} into {report.name} ({report.index}).{problems if has_problems else ''}"
     )
     click.echo(_vectors(report.encoder, report.embedded))
+    if report.carried:
+        click.echo(f"Writes and deletes made during the load, and kept: {report.carried:,}.")
     if roles := report.roles:
         rows = [["id", report.id_column or "made from each name, since no column holds one"]]
         rows += [[role, ", ".join(paths)] for role, paths in roles.fields.items()]

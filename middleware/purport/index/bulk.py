@@ -70,6 +70,11 @@ def address(hit: Json) -> Json:
     return {"_id": hit["_id"]} | ({"routing": hit["_routing"]} if hit.get("_routing") else {})
 
 
+def same_version(document: Json) -> Json:
+    """The action that writes a document again without using up a version number, which may be the site's own."""
+    return {"index": {**address(document), "version": document["_version"], "version_type": "external_gte"}}
+
+
 def fetch(client: OpenSearch, index: str, addresses: list[Json], **params: Any) -> list[Json | None]:
     """Each document as it is this instant, refreshed or not; None where there is none."""
     docs = client.mget(index=index, body={"docs": addresses}, **params)["docs"] if addresses else []
@@ -79,6 +84,5 @@ def fetch(client: OpenSearch, index: str, addresses: list[Json], **params: Any) 
     return [doc if doc["found"] else None for doc in docs]
 
 
-def addresses_in(client: OpenSearch, index: str, query: Json | None = None) -> Iterator[Json]:
-    body = {"query": query or {"match_all": {}}, "_source": False}
-    return map(address, helpers.scan(client, body, index=index, size=2000))
+def addresses_in(client: OpenSearch, index: str) -> Iterator[Json]:
+    return map(address, helpers.scan(client, {"_source": False}, index=index, size=2000))

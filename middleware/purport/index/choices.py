@@ -1,11 +1,13 @@
 """What a user can choose about a managed index."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from purport.embed.encoder import DEFAULT_MODEL, MULTILINGUAL_MODEL, load_encoder
 from purport.embed.model import ModelError
 from purport.index.manifest import Manifest
 from purport.index.user import User
+from purport.ingest.read import CatalogueFile
 from purport.model.errors import PurportError
 from purport.model.json import Json
 from purport.model.profile import Dialect
@@ -22,6 +24,10 @@ class Choices:
     vectors: bool = True
     overrides: Overrides | None = None
     mapping: Json = field(default_factory=dict)  # settings and mappings to lay over the index's own
+    reading: Json = field(default_factory=dict)  # the options of `CatalogueFile`
+
+    def read(self, path: Path) -> CatalogueFile:
+        return CatalogueFile(path, **self.reading)
 
     def encoder(self, earlier: Manifest | None, dialect: Dialect, user: User) -> tuple[str | None, int | None]:
         """The model's name and its dimension, or None for an index without vectors."""

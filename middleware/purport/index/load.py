@@ -11,11 +11,11 @@ from purport.index import swap
 from purport.index.bulk import batched, overlapped, reason, send
 from purport.index.choices import Choices
 from purport.index.definition import loaded_definition, managed_definition, missing_fields
-from purport.index.dropped import Dropped
 from purport.index.enrich import Enricher
 from purport.index.lease import Lease
 from purport.index.ledger import last_seq_nos
 from purport.index.manifest import Manifest
+from purport.index.meanwhile import Meanwhile
 from purport.index.profiles import save_profile
 from purport.index.publish import managed_profile
 from purport.index.rows import CheckedRows, Duplicate
@@ -43,6 +43,7 @@ class LoadReport:
     previous: str | None = None
     products: int = 0
     embedded: int = 0
+    carried: int = 0  # writes and deletes made while it ran
     encoder: str | None = None
     roles: Roles | None = None
 
@@ -65,13 +66,15 @@ def load_index(
 ) -> LoadReport:
     """With `force`, a load replaces the index however badly it went."""
     user, choices = user or User(), choices or Choices()
-    user.begin("Reading")
-    file = file if isinstance(file, CatalogueFile) else CatalogueFile(Path(file))
-    Versions(client, name)  # a bad name or an absent cluster is reported before a long file is read
-    rows = CheckedRows(file, user)
-    report = LoadReport(name, rows.refused, rows.duplicates, file.id_column, products=rows.total)
+    Versions(client, name)  # refuses a bad name
     with Lease(client, name, "load") as lease:
         versions = Versions(client, name)
+        user.begin("Comparing")
+        meanwhile = Meanwhile(client, versions.current) if versions.current else None
+        user.begin("Reading")
+        file = file if isinstance(file, CatalogueFile) else choices.read(file)
+        rows = CheckedRows(file, user)
+        report = LoadReport(name, rows.refused, rows.duplicates, file.id_column, products=rows.total)
         replaced = 0 if force or versions.current is None else _count(client, name)
         _judge(report, file.path, replaced)
         index, kept_as = versions.next_names()
@@ -84,12 +87,24 @@ def load_index(
         swap.discard_unfinished(client, versions)
         _judge(report, file.path, replaced)
         user.begin("Profiling")
-        swap.end_filling(client, index, definition["settings"])
-        _note_origin(client, index, kept_as)
         profile = managed_profile(client, name, index, enricher.survey)
-        note_dropped = Dropped(client, versions.current, index).note if versions.current else lambda: None
-        note_dropped()
-        swap.swap(client, lease, versions, index, kept_as, user, note_dropped)
+
+        def catch_up() -> None:
+            if meanwhile:
+                _judge_writes(meanwhile.carry_over(index, enricher), force, user)
+                report.carried = meanwhile.carried
+
+        def finish() -> None:
+            catch_up()
+            swap.end_filling(client, index, definition["settings"])
+            _note_origin(client, index, kept_as)
+
+        if meanwhile:
+            user.begin("Catching up")
+            meanwhile.note_dropped(index)
+            catch_up()
+            catch_up()  # the first may take long, and what it misses is left for the time when writes are blocked
+        swap.swap(client, lease, versions, index, kept_as, user, finish)
         save_profile(client, profile)
     return replace(report, index=index, previous=kept_as, encoder=manifest.encoder, roles=manifest.roles)
 
@@ -122,6 +137,15 @@ def _judge(report: LoadReport, path: Path, replaced: int) -> None:
     )
 
 
+def _judge_writes(refusals: list[str], force: bool, user: User) -> None:
+    if refusals and not force:
+        raise PurportError(
+            f"{refusals[0]}. Nothing was swapped. Load again, or pass --force to leave such writes in the old version."
+        )
+    for refusal in refusals:
+        user.notice(f"{refusal}. The write stays in the old version.")
+
+
 def _ask_unless_ours(versions: Versions, kept_as: str | None, user: User) -> None:
     current = versions.current
     if current is None or current in versions.own:
@@ -143,7 +167,14 @@ def _design(
         user.notice(f"{path!r} is an object in some rows and a value in others, so it is kept but cannot be searched.")
     encoder, dimension = choices.encoder(earlier, dialect, user)
     site_mapping = bool(earlier and earlier.site_mapping)
-    manifest = Manifest(versions.name, roles, encoder, overrides=overrides, site_mapping=site_mapping)
+    manifest = Manifest(
+        versions.name,
+        roles,
+        encoder,
+        overrides=overrides,
+        site_mapping=site_mapping,
+        site_alias=versions.is_sites_alias,
+    )
     site = _site_definition(current, rows.types.properties(roles))
     return manifest, managed_definition(site, manifest, dialect, dimension)
 

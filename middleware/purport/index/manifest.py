@@ -21,6 +21,7 @@ class Manifest:
     overrides: Overrides = field(default_factory=Overrides)
     lists_default_fields: bool = False  # `index.query.default_field` is purport's, not the site's
     site_mapping: bool = False  # the fields are mapped as the site had them, not from a file
+    site_alias: bool = False  # the name was an alias before purport came
     previous: str | None = None  # the index that it took over from
     loaded_up_to: tuple[int, ...] | None = None  # each shard's last sequence number that came from a file
     format: int = FORMAT

@@ -1,7 +1,6 @@
 """`load --update`: a file's rows are merged into the index that is serving."""
 
 from dataclasses import replace
-from pathlib import Path
 
 from opensearchpy import OpenSearch
 
@@ -22,12 +21,10 @@ from purport.model.profile import FACTS
 _ATTEMPTS = 5
 
 
-def merge_file(client: OpenSearch, name: str, file: Path | CatalogueFile, user: User | None = None) -> LoadReport:
+def merge_file(client: OpenSearch, name: str, file: CatalogueFile, user: User | None = None) -> LoadReport:
     """Each row adds a product or changes the fields that it names. Other fields and other products stay."""
     user = user or User()
     Versions(client, name).managed()
-    user.begin("Reading")
-    file = file if isinstance(file, CatalogueFile) else CatalogueFile(Path(file))
     rows = CheckedRows(file, user)
     report = LoadReport(name, rows.refused, rows.duplicates, file.id_column)
     if not rows.total:

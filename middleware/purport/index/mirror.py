@@ -4,7 +4,7 @@ from collections.abc import Container, Iterator, Sequence
 
 from opensearchpy import OpenSearch
 
-from purport.index.bulk import Action, address, addresses_in, batched, fetch, overlapped, reason, send
+from purport.index.bulk import Action, addresses_in, batched, fetch, overlapped, reason, same_version, send
 from purport.index.definition import missing_fields, with_own_subfields, without_own_subfields
 from purport.index.enrich import WITHOUT_VECTORS, Enricher, is_current, site_fields
 from purport.index.ledger import Ledger
@@ -147,8 +147,3 @@ class Mirror:
                 f"{self._target} refused product {refused['_id']!r}: {reason(refused)}. Nothing was swapped. "
                 "Correct the product or the mapping, and run the command again."
             )
-
-
-def same_version(document: Json) -> Json:
-    """The action that writes a document again without using up a version number, which may be the site's own."""
-    return {"index": {**address(document), "version": document["_version"], "version_type": "external_gte"}}

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from opensearchpy import OpenSearch
 
 from purport.index import swap
-from purport.index.dropped import dropped_by
 from purport.index.enrich import Enricher
 from purport.index.lease import Lease
 from purport.index.manifest import Manifest
+from purport.index.meanwhile import dropped_by
 from purport.index.mirror import Mirror
 from purport.index.publish import publish_ahead
 from purport.index.user import User

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from opensearchpy import OpenSearch
 
-from purport.index.dropped import forget_dropped
 from purport.index.lease import Lease
+from purport.index.meanwhile import forget_dropped
 from purport.index.user import User
 from purport.index.versions import HIDDEN, WRITE_BLOCK, Version, Versions, read_versions
 from purport.model.errors import PurportError
@@ -55,11 +55,15 @@ def swap(
     target: str,
     kept_as: str | None,
     user: User,
-    while_blocked: Callable[[], None],
+    finish: Callable[[], None],
 ) -> None:
-    """Move the name, and every other alias of its index, in one step. The old index stays write-blocked."""
+    """Move the name, and every other alias of its index, in one step. The old index stays write-blocked.
+
+    `finish` completes the target, once the old index takes no more writes.
+    """
     name = versions.name
     if versions.current is None:
+        finish()
         lease.renew()
         client.indices.update_aliases(body={"actions": [{"add": {"index": target, "alias": name}}]})
         show_only_serving(client, name)
@@ -68,7 +72,7 @@ def swap(
     user.begin("Blocking writes")
     lease.block(old)
     user.begin("Last catch-up")
-    while_blocked()
+    finish()
     now = read_versions(client, name)
     if [version.index for version in now] != [old]:
         raise PurportError(f"Something else moved {name!r} away from {old} meanwhile. Nothing was swapped.")

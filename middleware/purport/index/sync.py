@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 from opensearchpy import OpenSearch, helpers
 
-from purport.index.bulk import address, batched, fetch, overlapped, reason, send
+from purport.index.bulk import address, batched, fetch, overlapped, reason, same_version, send
 from purport.index.definition import DEFAULT_FIELD, default_fields
 from purport.index.enrich import WITHOUT_VECTORS, Enricher, is_current, site_fields
 from purport.index.lease import Lease
-from purport.index.mirror import same_version
 from purport.index.profiles import save_profile
 from purport.index.publish import managed_profile
 from purport.index.user import User

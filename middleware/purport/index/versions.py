@@ -98,6 +98,13 @@ class Versions:
         return self.current is not None and self.current.index == self.name
 
     @property
+    def is_sites_alias(self) -> bool:
+        """Whether the site knows its name to be an alias. Otherwise it takes the name for an index."""
+        if self.current is None or self.is_concrete:
+            return False
+        return self.current not in self.own or bool(self.current.manifest and self.current.manifest.site_alias)
+
+    @property
     def previous(self) -> str | None:
         return self.current.manifest.previous if self.current and self.current.manifest else None
 

@@ -96,8 +96,6 @@ def _write_sample(folder: Path) -> Path:
 
 
 def _load(cluster: OpenSearch, index: str, file: CatalogueFile) -> Roles:
-    for note in file.notes:
-        warn(note)
     state = StateStore(cluster)
     if _uuids(cluster, index) - (state.get(MADE_BY_DEMO, index, set[str]) or set()):
         raise PurportError(f"The index {index!r} is not the demo's, so it stays as it is. Choose another with --index.")

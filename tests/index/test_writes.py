@@ -19,7 +19,7 @@ from purport.model.roles import Role, Roles
 from purport.model.vector import vector_field, vector_key
 from purport.proxy.writes_facts import WriteEnricher
 from purport.proxy.writes_items import Write
-from support.managed import found, load, plain_index, products
+from support.managed import AGREEING, found, load, plain_index, products
 from support.proxy import call, encode, eventually, running_proxy
 from support.relay import Relay, error
 from support.shop import in_process
@@ -135,7 +135,61 @@ def test_a_block_left_by_a_dead_machine_is_lifted_and_a_sites_own_is_not(client,
     with ThreadPoolExecutor() as pool:
         single = pool.submit(proxy, "PUT", f"/{name}/_doc/held", {"title": "Held"})
         bulk = pool.submit(proxy, "POST", "/_bulk", [{"index": {"_index": name, "_id": "too"}}, {"title": "Held"}])
+        terse = pool.submit(proxy, "POST", f"/{name}/_bulk?filter_path=errors", [{"index": {"_id": "3"}}, {"n": 1}])
     assert (single.result().status, bulk.result().json["errors"]) == (201, False)
+    assert terse.result().json == {"errors": False}
+
+
+@pytest.mark.parametrize(
+    "filter_path",
+    [
+        "errors",
+        "items.*.error",
+        "-took,-items.*._*",
+        "**.status,err*",
+        "items.**,-**.error.*",
+        "absent",
+        "*.*.error.t*",
+    ],
+)
+def test_a_filtered_bulk_reply_is_the_one_that_the_cluster_gives(cluster_url, proxy, name, filter_path):
+    bulk = [{"update": {"_id": "2"}}, {"doc": {}}, {"update": {"_id": "absent"}}, {"doc": {}}]
+    path = f"/{name}/_bulk?filter_path={filter_path}"
+    assert proxy("POST", path, bulk).body == call(cluster_url, "POST", path, bulk).body
+
+
+def test_a_site_that_rebuilds_by_deleting_its_index_falls_back_to_attached(client, proxy, index_name, tmp_path):
+    def cheap():
+        reply = proxy("POST", f"/{index_name}/_search", {"query": {"match": {"title": "table under $11.50"}}})
+        return sorted(reply.ids)
+
+    load(client, index_name, tmp_path, products(4))
+    assert proxy("DELETE", f"/{index_name}").json == {"acknowledged": True}
+    assert proxy("PUT", f"/{index_name}").status == 200
+    bulk = [line for row in products(3) for line in ({"index": {"_id": f"new-{row['id']}"}}, row)]
+    assert not proxy("POST", f"/{index_name}/_bulk?refresh=true", bulk).json["errors"]
+    assert "purport" not in client.get(index=index_name, id="new-0")["_source"]
+    eventually(lambda: cheap() == ["new-0", "new-1"])
+
+
+def test_an_alias_that_the_site_made_is_never_deleted_as_an_index(client, proxy, index_name, tmp_path):
+    plain_index(client, f"{index_name}_v1", products(1), aliases={index_name: {}})
+    for _ in range(2):
+        load(client, index_name, tmp_path, products(2), user=AGREEING)
+    assert proxy("DELETE", f"/{index_name}").status == 400
+    assert client.count(index=index_name)["count"] == 2
+
+
+def test_a_sync_corrects_a_size_that_was_changed_round_the_proxy(client, proxy, name):
+    def wide():
+        return proxy("POST", f"/{name}/_search", {"query": {"match": {"title": "plank at least 8 ft"}}}).ids
+
+    proxy("PUT", f"/{name}/_doc/plank", {"title": "Plank 10 ft."})
+    proxy("PUT", f"/{name}/_doc/grown", {"title": "Plank 2 ft."})
+    client.update(index=name, id="plank", body={"doc": {"title": "Plank 4 ft."}})
+    client.update(index=name, id="grown", body={"doc": {"title": "Plank 12 ft."}})
+    sync_index(client, name)
+    eventually(lambda: wide() == ["grown"])
 
 
 def test_what_is_written_round_the_proxy_is_found_and_breaks_no_limit(client, proxy, name):

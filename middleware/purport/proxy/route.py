@@ -8,9 +8,11 @@ SEARCHES = frozenset({"_search", "_count", "_msearch"})
 WRITES = frozenset({"_doc", "_create", "_update", "_bulk", "_update_by_query", "_delete_by_query"})
 # Reads that clients send as POST, because they have a body.
 POSTED_READS = SEARCHES | {"_mget", "_explain", "_termvectors", "_mtermvectors", "_field_caps", "_analyze", "_validate"}
-RETURN_DOCUMENTS = frozenset(
-    {"_search", "_msearch", "_doc", "_source", "_mget", "_explain", "_update", "_bulk", "_termvectors"}
-    | {"_mtermvectors", "_async_search", "_knn_search", "_plugins", "_opendistro"}
+TABLES = frozenset({"_plugins", "_opendistro", "_sql", "_query"})  # where SQL, PPL and ES|QL answer
+RETURN_DOCUMENTS = (
+    TABLES
+    | {"_search", "_msearch", "_doc", "_source", "_mget", "_explain", "_update", "_bulk", "_termvectors"}
+    | {"_mtermvectors", "_async_search", "_knn_search"}
 )
 
 
@@ -38,7 +40,11 @@ class Route:
 
     @property
     def is_write(self) -> bool:
-        return self.endpoint in WRITES and self.method in ("POST", "PUT", "DELETE")
+        return self.deletes_index or (self.endpoint in WRITES and self.method in ("POST", "PUT", "DELETE"))
+
+    @property
+    def deletes_index(self) -> bool:
+        return self.method == "DELETE" and bool(self.target) and not self.endpoint
 
     @property
     def is_repeatable(self) -> bool:

@@ -1,27 +1,36 @@
 """Writes on their way to the cluster: enriched for a managed index, and held while an index is swapped."""
 
 import logging
+import re
 import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
+from urllib.parse import quote
 
-from opensearchpy import NotFoundError, OpenSearch
+from opensearchpy import NotFoundError, OpenSearch, OpenSearchException
 
 from purport.index.lease import LIFETIME, await_swap, claims
 from purport.index.manifest import Manifest, read_manifest
+from purport.index.versions import Versions
 from purport.library.names import is_managed
+from purport.model.errors import PurportError
 from purport.model.json import Json
 from purport.model.profile import FACTS
-from purport.proxy.messages import Refusal, Reply, Request, Send
+from purport.proxy.messages import Refusal, Reply, Request, Send, decode_exactly
 from purport.proxy.route import Route
+from purport.proxy.spool import look_through
 from purport.proxy.writes_facts import WriteEnricher, with_facts
+from purport.proxy.writes_filter import filtered
 from purport.proxy.writes_items import Write, amended, carrying, failures, read_writes
 
 log = logging.getLogger(__name__)
 
 MAX_HOLD = LIFETIME + 10  # long enough to outlast the lease of a command whose machine has died
 _ALWAYS_BUFFERED = 2**20
+_NAMED_INDEX = re.compile(rb'"_index"\s{0,9}:\s{0,9}"([^"]{1,255})"')
 _LOOKUP_TIMEOUT = 5
 _MAX_INDEXES = 64  # in one request; writes to further ones go on as they are
 # Both are given before anything is written. The second meets a write while an alias takes a concrete index's name.
@@ -29,15 +38,17 @@ _SWAP_ERRORS = {("cluster_block_exception", 403), ("index_not_found_exception", 
 
 
 class Writes:
-    def __init__(self, client: OpenSearch, send: Send, any_managed: Callable[[], bool]) -> None:
+    def __init__(self, client: OpenSearch, send: Send, touches_managed: Callable[[str], bool]) -> None:
         self._client = client
         self._send = send
-        self._any_managed = any_managed
+        self._touches_managed = touches_managed
         self._recent_manifest = lru_cache(1024)(lambda name, second: self._manifest(name))
         self._enrichers: dict[str, WriteEnricher] = {}
 
     def __call__(self, request: Request) -> Reply:
         route = Route.of(request)
+        if route.deletes_index:
+            return self._send(self._past_own_aliases(request, route))
         if route.endpoint.endswith("_by_query"):
             # It may fail half done, so it is never sent twice: it waits beforehand.
             self._hold(route.target, time.monotonic() + MAX_HOLD)
@@ -45,6 +56,30 @@ class Writes:
         writes = self._read(request, route)
         if not writes:
             return self._send(request)
+        filter_path = request.params.get("filter_path") if route.endpoint == "_bulk" else None
+        names = {write.index for write in writes}
+        if not filter_path or not (any(map(self._touches_managed, names)) or self._any_claims()):
+            return self._write(request, writes)
+        # The filter could hide which items met a swap, so it is applied here instead.
+        reply = self._write(request.with_params(filter_path=None), writes)
+        if reply.status >= 400 or not reply.is_json:
+            return reply
+        return reply.with_json(filtered(decode_exactly(reply.content()), filter_path))
+
+    def _past_own_aliases(self, request: Request, route: Route) -> Request:
+        """A site that rebuilds by deleting its index cannot know that purport has made an alias of the name."""
+        names = route.target.split(",")
+        indexes = [self._index_taken_for(name) for name in names]
+        return request if indexes == names else replace(request, path="/" + quote(",".join(indexes), safe="*,"))
+
+    def _index_taken_for(self, name: str) -> str:
+        with suppress(PurportError, OpenSearchException):  # a pattern, or a cluster that will speak for itself
+            versions = Versions(self._client, name)
+            if versions.current and not versions.is_sites_alias:
+                return versions.current.index
+        return name
+
+    def _write(self, request: Request, writes: list[Write]) -> Reply:
         enriched = self._enriched(writes)
         reply = self._send(request if enriched == writes else carrying(request, enriched))
         if reply.status == 413 and enriched != writes:
@@ -59,12 +94,24 @@ class Writes:
         try:
             request.raw(_ALWAYS_BUFFERED)
         except Refusal:
-            if not self._any_managed() and not self._any_claims():
+            if not self._may_be_ours(request, route):
                 return []
         try:
             return read_writes(request, route)
         except Refusal:
             return []
+
+    def _may_be_ours(self, request: Request, route: Route) -> bool:
+        """Whether a large write names an index that is managed, or is being made so."""
+        claimed = self._any_claims()
+        # An index that is being upgraded may be written to under any of its aliases.
+        if claimed or not self._touches_managed("*"):
+            return claimed
+        names = {route.target}
+        if route.endpoint == "_bulk" and not isinstance(request.body, bytes):
+            found, request.body = look_through(request.body, request.compressed, _NAMED_INDEX)
+            names |= {name.decode(errors="replace") for name in found}
+        return any(map(self._touches_managed, filter(None, names)))
 
     def _any_claims(self) -> bool:
         try:

@@ -50,5 +50,5 @@ class Prober:
         return query
 
     def _send(self, request: Json) -> Json:
-        fields = {key: self.body[key] for key in ("runtime_mappings", "derived") if key in self.body}
+        fields: Json = {key: self.body[key] for key in ("runtime_mappings", "derived") if key in self.body}
         return self.send({**request, **fields, "track_total_hits": False})

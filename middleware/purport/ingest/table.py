@@ -103,7 +103,10 @@ def _and_end(rows: Iterable[Cells | Refused]) -> Iterator[Cells | Refused | None
 
 
 def _named(names: Sequence[str], values: Sequence[Any]) -> Json:
-    fields: Json = {}
+    fields: Json = dict(zip(names, values, strict=False))
+    if len(fields) == len(values) and "" not in fields and "" not in values:
+        return fields
+    fields = {}
     for place, value in enumerate(values):
         if value != "":
             add_field(fields, (place < len(names) and names[place]) or f"column {place + 1}", value)

@@ -41,9 +41,10 @@ def read_topics(path: Path) -> dict[str, str]:
     with reading(path):
         first = first_line(path)
         names = layout_of(re.split(r"[,;\t|]", first))
+        has_header = bool(names.search or names.product) and not any(map(str.isdigit, first))
         if first.startswith("<"):
             topics = dict(_tagged(" ".join(line for _, line in _lines(path))))
-        elif first.startswith(("{", "[")) or names.search or names.product:
+        elif first.startswith(("{", "[")) or has_header:
             topics = dict(_tabled(path))
         else:
             topics = dict(_plain(path))
@@ -86,5 +87,8 @@ def _plain(path: Path) -> Iterator[tuple[str, str]]:
     for number, line in _lines(path):
         if not (found := _TOPIC.fullmatch(line)):
             raise FileFault("the line is not an id followed by a query.", number)
-        text = found[2]
-        yield found[1], text[1:-1].replace('""', '"') if text[0] == text[-1] == '"' else text
+        yield read_id(_unquoted(found[1])), _unquoted(found[2])
+
+
+def _unquoted(text: str) -> str:
+    return text[1:-1].replace('""', '"') if text[0] == text[-1] == '"' else text

@@ -1,0 +1,141 @@
+import json
+import time
+
+import pytest
+from click.testing import CliRunner
+
+from purport.cli.main import main
+from purport.engine.state import state_index
+from purport.learn.signals import weigh
+from purport.model.feedback import Action
+from purport.proxy import ubi_api
+from purport.proxy.query_log import log_indexes
+from purport.proxy.ubi_store import LOG_NAME, read_stored_ubi
+from support.proxy import encode, eventually
+from support.shop import TEXT, UNREWRITTEN, WITHIN_LIMIT, in_process, search
+
+EVENTS = "/_purport/ubi_events"
+BROWSER = {"origin": "https://shop.example", "content-type": "text/plain"}
+
+
+def click(product="cheap", **rest):
+    return {"action_name": "click", "event_attributes": {"object": {"object_id": product}}, **rest}
+
+
+@pytest.fixture
+def collecting(cluster_url, client, shop):
+    with in_process(cluster_url) as proxy:
+        yield proxy
+        proxy.gateway.flush()
+    for index in log_indexes(client, LOG_NAME):
+        client.indices.delete(index=index)
+
+
+@pytest.fixture
+def stored(collecting, client, shop):
+    def stored(records):
+        """The events, once so many records have been written."""
+        collecting.gateway.flush()
+        eventually(lambda: (logs := log_indexes(client, LOG_NAME)) and client.count(index=logs)["count"] == records)
+        return list(read_stored_ubi(client, shop, [], plugin_indexes=()))
+
+    return stored
+
+
+def test_a_search_and_its_click_come_back_as_an_event(collecting, stored, shop, cluster_url):
+    found = collecting("POST", f"/{shop}/_search", search(ext={"ubi": {"client_id": "ann"}}))
+    assert set(found.ids) == WITHIN_LIMIT
+    assert collecting("POST", EVENTS, click(found.ids[0], query_id=found.json["ext"]["ubi"]["query_id"])).status == 202
+    [event] = stored(2)
+    assert (event.query, event.product, event.client, list(event.shown)) == (TEXT, found.ids[0], "ann", found.ids)
+    told = CliRunner().invoke(main, ["eval", shop, "--ubi", "--json", "--no-report", "--upstream", cluster_url])
+    assert json.loads(told.stdout)["figures"]["mrr"]["after"] == 1
+
+
+def test_each_entry_of_an_msearch_gets_its_id_and_other_indexes_are_kept_apart(collecting, stored, shop, foreign):
+    asking = [search(ext={"ubi": {"query_id": id, "user_query": id, "object_id_field": "shop"}}) for id in "ab"]
+    lines = [{"index": shop}, asking[0], {"index": foreign}, asking[1], {"index": shop}, search()]
+    responses = collecting("POST", "/_msearch", lines).json["responses"]
+    assert [one.get("ext") for one in responses] == [{"ubi": {"query_id": "a"}}, {"ubi": {"query_id": "b"}}, None]
+    collecting("POST", EVENTS, [click("north", query_id=id, user_query=id) for id in "ab"])
+    assert [(event.query, set(event.shown)) for event in stored(4)] == [("a", {"north", "south"})]
+
+
+@pytest.mark.parametrize("options", [{}, {"shadow": True}, {"rollout": 0}, {"ubi_days": 0}])
+def test_ext_ubi_never_fails_a_search(cluster_url, shop, foreign, options, collecting):
+    with in_process(cluster_url, **options) as proxy:
+        for index in (shop, foreign):
+            found = proxy("POST", f"/{index}/_search", search(ext={"ubi": {"query_id": "q", "client_id": ["bad"]}}))
+            assert found.json["ext"] == {"ubi": {"query_id": "q"}}
+        assert set(found.ids) == UNREWRITTEN
+
+
+def test_a_cluster_with_the_plugin_is_sent_ext_ubi(collecting, shop):
+    assert not collecting.gateway.ubi.has_plugin
+    collecting.gateway.ubi.has_plugin = True
+    refused = collecting("POST", f"/{shop}/_search", search(ext={"ubi": {}}))
+    assert (refused.status, b"ubi" in refused.body) == (400, True)
+
+
+def test_a_full_log_refuses_posts_but_not_searches(collecting, shop):
+    collecting.gateway.ubi_log.batch = 0
+    assert collecting("POST", f"/{shop}/_search", search(ext={"ubi": {}})).status == 200
+    assert collecting("POST", EVENTS, click()).status == 429
+
+
+def test_a_browser_can_post_a_batch_and_one_bad_record_costs_only_itself(collecting, stored):
+    allowed = collecting("OPTIONS", EVENTS, headers=BROWSER)
+    assert allowed.header("access-control-allow-origin") == BROWSER["origin"]
+    batch = [{"user_query": "desk", "query_id": "q"}, {"user_query": 7.5}, click(query_id="q", timestamp="2999-01-01")]
+    posted = collecting("POST", "/_purport/ubi", json.dumps(batch, indent=2).encode(), BROWSER)
+    assert (posted.json["accepted"], posted.json["faults"][0]["record"]) == (2, 2)
+    [event] = stored(2)
+    assert event.query == "desk" and event.time <= time.time()
+
+
+def test_a_browser_that_keeps_changing_its_name_is_not_believed(collecting, stored):
+    collecting("POST", EVENTS, [click(user_query="desk", client_id=f"c{n}") for n in range(500)], BROWSER)
+    collecting("POST", EVENTS, [click("south", user_query="desk", client_id=f"s{n}") for n in range(50)])
+    evidence = weigh(stored(550))
+    assert sum(one.weight for one in evidence if one.product == "cheap") < ubi_api.CLIENTS_A_DAY + 10
+    assert sum(one.weight for one in evidence if one.product == "south") == 50
+
+
+def test_an_address_has_a_rate(collecting, monkeypatch):
+    monkeypatch.setattr(ubi_api, "RECORDS_A_MINUTE", 2)
+    assert collecting("POST", EVENTS, [click()] * 3, {"x-forwarded-for": "192.0.2.1"}).status == 429
+    assert collecting("POST", EVENTS, [click()] * 2, {"x-forwarded-for": "192.0.2.1, 192.0.2.2"}).status == 202
+
+
+@pytest.mark.parametrize(
+    ("body", "status"),
+    [
+        (b"not json", 400),
+        (b"[" * 100_000, 400),
+        (encode(click(client_id="x" * 101)), 400),
+        (encode(click(timestamp="yesterday")), 400),
+        (encode([click()] * 1001), 413),
+        (encode(click(message="x" * 2**20)), 413),
+    ],
+    ids=["text", "nesting", "long id", "time", "records", "bytes"],
+)
+def test_limits(collecting, body, status):
+    assert collecting("POST", EVENTS, body).status == status
+
+
+def test_records_expire_and_are_hidden_from_callers(collecting, client):
+    client.indices.create(index=(old := f"{state_index()}-{LOG_NAME}-2020-01-01"))
+    assert collecting("GET", f"/{old}/_search").status == 403
+    collecting.gateway.ubi_log.expire()
+    assert not client.indices.exists(index=old)
+
+
+def test_the_indexes_of_the_plugin_are_read(client, shop, index_name):
+    queries, events = f"{index_name}-queries", f"{index_name}-events"
+    query = {"query_id": "q", "user_query": "desk", "query_response_object_ids": ["a", "b"], "query": "{}"}
+    attributes = {"object": {"object_id": "b", "description": "A desk"}, "position": {"x": 3, "y": 4}}
+    bought = click(query_id="q", action_name="purchase", timestamp=1711368000000, event_attributes=attributes)
+    client.index(index=queries, body=query, refresh=True)
+    client.index(index=events, body=bought, refresh=True)
+    [event] = read_stored_ubi(client, shop, [], (queries, events))
+    assert (event.query, event.action, event.time, event.shown) == ("desk", Action.PURCHASE, 1711368000, ("a", "b"))

@@ -16,7 +16,7 @@ from purport.model.weights import Weights
 from purport.plan.interpretation import Span, interpretation
 from purport.plan.plan import Plan
 from purport.plan.planner import Planner
-from purport.plan.predict import Predictor, reweighed
+from purport.plan.predict import Predictor, reweighed, within_scope
 from purport.plan.relax import Sighting, settle
 from purport.plan.terms import WORDING_FEATURES
 from purport.render.edit import Rendering
@@ -71,7 +71,7 @@ class Rewriter:
         self.profile = profile or Profile()
         self.settings = settings or Settings()
         learned = None if "learning" in self.settings.off else learned
-        self._weights = reweighed(weights or Weights(), learned.factors if learned else {})
+        self._weights = reweighed(weights or Weights(), learned or Learned(), self.profile.encoder)
         self._predictor = Predictor(learned) if learned else None
         language, off = _language(), self.settings.off
         self._reader = language.reader
@@ -99,7 +99,12 @@ class Rewriter:
     ) -> list[Outcome]:
         """Requests with the same text get the same plan, so that hits and facets agree."""
         plans: dict[str, Plan] = {}
-        outcomes = [self._decide(body, probe, text, interpret, plans) for body in bodies]
+        outcomes = [Outcome()] * len(bodies)
+        # A sorted request admits fewer learned products, so it is the one to make the plan.
+        for at in sorted(
+            range(len(bodies)), key=lambda at: not (isinstance(bodies[at], dict) and "sort" in bodies[at])
+        ):
+            outcomes[at] = self._decide(bodies[at], probe, text, interpret, plans)
         if len(plans) == 1:
             # A request for facets may hold the text only in a filter, where it cannot be told from the site's own.
             for at, body in enumerate(bodies):
@@ -131,7 +136,9 @@ class Rewriter:
             if len(found.text) > LONGEST_TEXT:
                 return Outcome(cause="text too long")
             target = Target(self.profile, found.scope, self._weights)
-            rendering = self._rendering(plans.get(found.text) or self.plan(found.text), target)
+            rendering = self._rendering(
+                plans.get(found.text) or within_scope(self.plan(found.text), found.scope), target
+            )
             limits = rendering.limits_only()
             fallback = splice(body, found, limits) if limits.filters or limits.exclusions else None
             if not rendering.plan.terms and not rendering.plan.readings:

@@ -124,7 +124,7 @@ def learn_command(
 def _bench(client: OpenSearch, profile: Profile, request: Path | None, settings: Settings) -> Bench:
     if "learning" in settings.off:
         raise click.UsageError("Nothing can be learned with --off learning.")
-    encode = load_encoder(profile.encoder).encode_query if profile.encoder and "vectors" not in settings.off else None
+    encode = load_encoder(profile.encoder).meaning if profile.encoder and "vectors" not in settings.off else None
     site_request = read_request(request) if request else partial(sample_request, profile)
     return Bench(client, profile, site_request, settings, load_rules(client, profile.name), encode)
 

@@ -1,7 +1,7 @@
 """Trains on the past, tries each part on what was held back, and keeps those that help."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -54,6 +54,7 @@ def learn(bench: Bench, trainer: Trainer, history: History, slices: Slices, step
     parts = {part: names for part, names in PARTS.items() if not (history.is_judged and part in ONLY_FROM_CLICKS)}
     step("Training on the past")
     draft = trainer.train(slices.past, [name for names in parts.values() for name in names])
+    draft = replace(draft, encoder=bench.profile.encoder)
     step("Measuring the signals")
     tuning = Tuning(bench, draft, slices.tuning, trainer.stems)
     untrained = marks = _marks(bench, slices.checking, None)
@@ -68,7 +69,8 @@ def learn(bench: Bench, trainer: Trainer, history: History, slices: Slices, step
             best, signals, marks = candidate, more, new_marks
     if best:
         step("Training on everything")
-        best = with_worth(trainer.train(history.evidence, signals), best.mix, best.factors)
+        whole = replace(trainer.train(history.evidence, signals), encoder=best.encoder)
+        best = with_worth(whole, best.mix, best.weights)
     return Result(_mean(slices.checking, untrained), trials, best)
 
 

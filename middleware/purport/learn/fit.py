@@ -1,7 +1,7 @@
 """Settles what each signal is worth, with a listwise linear model (ListNet: Cao and others, 2007)."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,7 @@ from scipy.optimize import minimize
 from purport.evaluate.cases import Case
 from purport.learn.bench import Bench
 from purport.model.learned import Learned, Mix
+from purport.model.weights import Weights
 from purport.plan.predict import ORDINARY, Predictor, length_scale, strength, word_stem
 
 # purport's own signals, each with the ranking weights that move together.
@@ -29,6 +30,7 @@ BEST_HITS = 40
 # A learned signal never counts against a product. Judged products would otherwise be pushed down wherever the judged
 # queries have few products in common, which says how the sample was drawn and nothing about relevance.
 _POINTS, _FACTOR = (0, 20), (-0.8, 9)
+_STEP_FROM_ZERO = 8  # points
 _CAUTION = 0.3  # pulls what the cases say little about towards no change
 
 Floats = NDArray[np.float64]
@@ -66,8 +68,8 @@ class Tuning:
                     unprompted=sum(word.unprompted for stem, word in words if stem in stems(id)) / scale,
                 )
         # Scores are linear in the weights, so doubling some shows what they add. That works on any engine.
-        for group, names in GROUPS.items():
-            doubled = bench.queries(texts, replace(learned, factors=dict.fromkeys(names, 2)))
+        for group in GROUPS:
+            doubled = bench.queries(texts, replace(learned, weights=_weights({group: 1})))
             rows = [row for row in range(len(cases)) if doubled[row] != queries[row] and hits[row]]
             found = bench.search([doubled[row] for row in rows], width, [list(hits[row]) for row in rows])
             for row, scores in zip(rows, found, strict=True):
@@ -93,11 +95,20 @@ class Tuning:
         best = minimize(loss, np.r_[1.0, np.zeros(len(signals))], jac=True, method="L-BFGS-B", bounds=bounds).x[1:]
         worth = dict(zip(signals, best.round(2).tolist(), strict=True))
         mix = Mix(**{name: points for name, points in worth.items() if name not in GROUPS})
-        factors = {name: 1 + worth[group] for group in GROUPS if worth.get(group) for name in GROUPS[group]}
-        return with_worth(learned, mix, factors)
+        return with_worth(learned, mix, _weights({group: worth[group] for group in GROUPS if worth.get(group)}))
 
 
-def with_worth(learned: Learned, mix: Mix, factors: dict[str, float]) -> Learned:
+def _weights(steps: dict[str, float]) -> dict[str, float]:
+    """The built-in weights of some groups, each moved by so many times itself."""
+    usual = asdict(Weights())
+    return {
+        name: max(round(usual[name] + step * (usual[name] or _STEP_FROM_ZERO), 3), 0)
+        for group, step in steps.items()
+        for name in GROUPS[group]
+    }
+
+
+def with_worth(learned: Learned, mix: Mix, weights: dict[str, float]) -> Learned:
     """Without the parts that are worth nothing."""
     return Learned(
         products=learned.products if mix.memory or mix.classifier else (),
@@ -106,5 +117,6 @@ def with_worth(learned: Learned, mix: Mix, factors: dict[str, float]) -> Learned
         popular=learned.popular if mix.popularity else (),
         words=learned.words if mix.needed or mix.unprompted else {},
         mix=mix,
-        factors=factors,
+        weights=weights,
+        encoder=learned.encoder,
     )

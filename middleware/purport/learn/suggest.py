@@ -1,26 +1,29 @@
 """Synonyms and spellings for a person to accept, from queries that lead to the same products."""
 
 import math
+import re
 import time
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from os.path import commonprefix
+from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import NamedTuple
 
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, Postfix, Prefix
 
 from purport.ingest.rules.native import write_native
 from purport.learn.signals import Evidence
 from purport.learn.train import Trainer
 from purport.model.rules import Alternative, Kind, Rule, Rules, Trigger
-from purport.plan.predict import memory_key
 from purport.rewrite import Rewriter
-from purport.understand.tokens import stem
+from purport.understand.tokens import fold, tokenize
 
 FEWEST_VOTERS = 3
 LEAST_COSINE = 0.7
 LEAST_SPELLING_LIKENESS = 0.7
+# Words that look nothing alike need more to go on.
+UNALIKE, UNALIKE_VOTES, UNALIKE_COSINE = 0.4, 5, 0.95
 MOST_WORDS, MOST_PARTNERS, MOST_SUGGESTIONS = 3, 20, 200
+_WORD = re.compile(r"[^\W_]+")
 
 Words = tuple[str, ...]
 Votes = dict[str, float]  # by product
@@ -32,34 +35,13 @@ class Suggestion(NamedTuple):
 
 
 def suggest(evidence: Sequence[Evidence], trainer: Trainer, rewriter: Rewriter) -> list[Suggestion]:
-    """The most frequent first. What purport already reads so is left out."""
-    votes = _votes(evidence, trainer)
-
-    def has(product: str, words: Words) -> bool:
-        return all(stem(word) in trainer.stems(product) for word in words)
-
-    # For each product, the queries that name it in the catalogue's own words.
-    partners: dict[str, list[Words]] = defaultdict(list)
-    with_word: dict[str, list[Words]] = defaultdict(list)
-    for words, own in votes.items():
-        if has(_favourite(own), words):
-            partners[_favourite(own)].append(words)
-        for word in set(words):
-            with_word[word].append(words)
-    found: dict[Words, Suggestion] = {}
-    for words, own in votes.items():
-        alike = (one for one in partners[_favourite(own)][:MOST_PARTNERS] if _cosine(own, votes[one]) >= LEAST_COSINE)
-        changes = [(*change, one) for one in alike if (change := _change(words, one))]
-        if not changes or has(_favourite(own), words):
-            continue
-        typed, meant, partner = min(changes, key=lambda change: len(change[0]))
-        uses = (votes[one] for one in with_word[typed[0]] if set(typed) <= set(one))
-        if typed in found or not _mostly(uses, lambda id, a=typed, b=meant: has(id, b) and not has(id, a)):
-            continue
-        if rule := _rule(words, typed, meant, rewriter):
-            found[typed] = Suggestion(rule, f'"{" ".join(words)}" leads to the same products as "{" ".join(partner)}"')
-            if len(found) == MOST_SUGGESTIONS:
-                break
+    """The most frequent first. What purport already understands is left out."""
+    miner = _Miner(_votes(evidence), trainer, rewriter)
+    found: dict[tuple[Trigger, ...], Suggestion] = {}
+    for suggestion in filter(None, map(miner.suggestion, miner.votes)):
+        found.setdefault(suggestion.rule.triggers, suggestion)
+        if len(found) == MOST_SUGGESTIONS:
+            break
     return list(found.values())
 
 
@@ -70,17 +52,79 @@ def rules_file(suggestions: Sequence[Suggestion]) -> str:
     return head + advice + "".join(f"\n# {reason}\n{rule}\n" for rule, reason in suggestions)
 
 
-def _votes(evidence: Sequence[Evidence], trainer: Trainer) -> dict[Words, Votes]:
+class _Miner:
+    def __init__(self, votes: dict[Words, Votes], trainer: Trainer, rewriter: Rewriter) -> None:
+        self.votes = votes
+        self._votes_with = cache(self._sum_votes)
+        self._trainer = trainer
+        self._rewriter = rewriter
+        self._naming: dict[str, list[Words]] = defaultdict(list)  # the queries that name a product in its own words
+        self._with_word: dict[str, list[Words]] = defaultdict(list)
+        for query, own in votes.items():
+            if all(word.isalpha() or word.isdigit() for word in query) and _stems(query) <= trainer.stems(
+                _favourite(own)
+            ):
+                self._naming[_favourite(own)].append(query)
+            for word in set(query):
+                self._with_word[word].append(query)
+
+    def suggestion(self, query: Words) -> Suggestion | None:
+        own = self.votes[query]
+        partners = self._naming[_favourite(own)][:MOST_PARTNERS]
+        changes = [
+            (*change, one) for one in partners if (change := _change(query, one)) and self._agree(query, one, *change)
+        ]
+        if not changes or self._is_understood(query, _favourite(own)):
+            return None
+        typed, meant, partner = max(changes, key=lambda change: _likeness(change[0], change[1]))
+        is_unknown = any(word.isalpha() and word not in self._rewriter.profile.vocabulary.words for word in typed)
+        kind = Kind.REPLACE if is_unknown and _likeness(typed, meant) >= LEAST_SPELLING_LIKENESS else Kind.SYNONYM
+        rule = Rule(kind, (Trigger(" ".join(typed)),), (Alternative(" ".join(meant)),))
+        return Suggestion(rule, f'"{" ".join(query)}" leads to the same products as "{" ".join(partner)}"')
+
+    def _agree(self, query: Words, partner: Words, typed: Words, meant: Words) -> bool:
+        """Whether two queries lead to the same products, and so do their differing words in other queries."""
+        own, least = self.votes[query], LEAST_COSINE
+        if _likeness(typed, meant) < UNALIKE:
+            if not UNALIKE_VOTES <= sum(own.values()) <= sum(self.votes[partner].values()):
+                return False
+            least = UNALIKE_COSINE
+        return _cosine(own, self.votes[partner]) >= least <= _cosine(self._votes_with(typed), self._votes_with(meant))
+
+    def _is_understood(self, query: Words, product: str) -> bool:
+        return all(
+            any(
+                _stems([words]) <= self._trainer.stems(product)
+                for words in (term.typed, *(o.words for o in term.others))
+            )
+            for term in self._rewriter.plan(" ".join(query)).terms
+        )
+
+    def _sum_votes(self, words: Words) -> Votes:
+        total: Votes = defaultdict(float)
+        for query in min((self._with_word[word] for word in words), key=len):
+            for id, weight in self.votes[query].items() if set(words) <= set(query) else ():
+                total[id] += weight
+        return total
+
+
+def _votes(evidence: Sequence[Evidence]) -> dict[Words, Votes]:
     chosen = [item for item in evidence if item.weight > 0]
     counts = Counter(item.query for item in chosen)
+    frequent = (query for query, count in counts.items() if count >= FEWEST_VOTERS)
+    spelled = {query: tuple(_WORD.findall(fold(query).replace("'", ""))) for query in frequent}
     votes: dict[Words, Votes] = defaultdict(lambda: defaultdict(float))
     voters = defaultdict(set)
     for item in chosen:
-        if counts[item.query] >= FEWEST_VOTERS and (spellings := trainer.wanted(item.query).spellings):
-            votes[spellings[0]][item.product] += item.weight
-            voters[spellings[0]].add(item.client or id(item))
-    frequent = sorted(votes, key=lambda words: -len(voters[words]))
-    return {words: votes[words] for words in frequent if len(voters[words]) >= FEWEST_VOTERS}
+        if words := spelled.get(item.query):
+            votes[words][item.product] += item.weight
+            voters[words].add(item.client or id(item))
+    ordered = sorted(votes, key=lambda words: -len(voters[words]))
+    return {words: votes[words] for words in ordered if len(voters[words]) >= FEWEST_VOTERS}
+
+
+def _stems(words: Iterable[str]) -> set[str]:
+    return {token.stem for token in tokenize(" ".join(words)).tokens}
 
 
 def _favourite(votes: Votes) -> str:
@@ -92,26 +136,17 @@ def _cosine(one: Votes, other: Votes) -> float:
     return product / (math.hypot(*one.values()) * math.hypot(*other.values()))
 
 
-def _mostly(uses: Iterable[Votes], test: Callable[[str], bool]) -> bool:
-    return sum(weight if test(id) else -2 * weight for votes in uses for id, weight in votes.items()) > 0
+def _likeness(typed: Words, meant: Words) -> float:
+    """Of spelling. An abbreviation is a little alike, though never enough to pass for a typo."""
+    initials = "".join(word if word.isdigit() else word[0] for word in meant)
+    whole, short = (OSA.normalized_similarity("".join(typed), other) for other in ("".join(meant), initials))
+    return float(max(whole, 0.6 * short))
 
 
 def _change(one: Words, other: Words) -> tuple[Words, Words] | None:
     """The few words in which two queries differ, unless one merely adds to the other or has another number."""
-    start = len(commonprefix([one, other]))
-    end = len(commonprefix([one[start:][::-1], other[start:][::-1]]))
-    parts = one[start : len(one) - end], other[start : len(other) - end]
-    is_usable = all(0 < len(part) <= MOST_WORDS and not "".join(part).isdigit() for part in parts)
-    return parts if is_usable and not set(map(stem, parts[0])) & set(map(stem, parts[1])) else None
-
-
-def _rule(query: Words, typed: Words, meant: Words, rewriter: Rewriter) -> Rule | None:
-    terms = rewriter.plan(" ".join(query)).terms
-    searched = {
-        stem(word) for term in terms for word in " ".join([term.meant, *(o.words for o in term.others)]).split()
-    }
-    if set(map(stem, meant)) <= searched or memory_key(typed) == memory_key(meant):
-        return None
-    is_unknown = any(word not in rewriter.profile.vocabulary.words for word in typed)
-    is_typo = is_unknown and OSA.normalized_similarity("".join(typed), "".join(meant)) >= LEAST_SPELLING_LIKENESS
-    return Rule(Kind.REPLACE if is_typo else Kind.SYNONYM, (Trigger(" ".join(typed)),), (Alternative(" ".join(meant)),))
+    start = Prefix.similarity(one, other)
+    end = Postfix.similarity(one[start:], other[start:])
+    typed, meant = one[start : len(one) - end], other[start : len(other) - end]
+    is_usable = all(0 < len(part) <= MOST_WORDS and not "".join(part).isdigit() for part in (typed, meant))
+    return (typed, meant) if is_usable and not set(typed) & set(meant) else None

@@ -102,9 +102,9 @@ def _wanted(plan: Plan) -> Wanted:
 
 
 def _half_life(evidence: Sequence[Evidence]) -> float:
-    """A tenth of the log's span, since a quiet shop needs a longer memory than a busy one."""
+    """A fifteenth of the log's span, since a quiet shop needs a longer memory than a busy one."""
     times = [item.time for item in evidence if item.time is not None] or [0]
-    return float(np.clip(np.ptp(np.percentile(times, [1, 99])) / 10, _DAY, 60 * _DAY))
+    return float(np.clip(np.ptp(np.percentile(times, [1, 99])) / 15, _DAY, 60 * _DAY))
 
 
 def _decayed(evidence: Sequence[Evidence], half_life: float) -> Iterator[tuple[Evidence, float]]:

@@ -51,7 +51,8 @@ class Learned:
     popular: tuple[Level, ...] = ()
     words: dict[str, Importance] = field(default_factory=dict)  # by stem
     mix: Mix = field(default_factory=Mix)
-    factors: dict[str, float] = field(default_factory=dict)  # multiply the ranking weights of the same names
+    weights: dict[str, float] = field(default_factory=dict)  # in place of the ranking weights of the same names
+    encoder: str | None = None  # the one that those weights suit
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,5 +61,6 @@ class Prediction:
 
     points: dict[str, float] = field(default_factory=dict)  # by product id
     admitted: tuple[str, ...] = ()  # so likely that they are hits whatever words they have
+    guessed: tuple[str, ...] = ()  # less likely; hits only where a poor one sinks to the end
     popular: tuple[Level, ...] = ()  # in points
     is_remembered: bool = False

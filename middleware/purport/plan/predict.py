@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from purport.model.code import Code
 from purport.model.learned import Importance, Learned, Level, Prediction
+from purport.model.scope import Scope
 from purport.model.size import Size
 from purport.model.text import Shape
 from purport.model.weights import Weights
@@ -17,7 +18,7 @@ from purport.understand.tokens import stem, tokenize
 
 ENTRY = Struct("<If")  # of the memory: a product, and its share of the query's clicks
 # A product this likely is a hit even without the words. So at most a handful are, whatever the site sorts by.
-ADMITTED_SHARE, ADMITTED_CHANCE = 0.1, 0.2
+ADMITTED_SHARE, ADMITTED_CHANCE = 0.15, 0.25
 LEAST_WEIGHT = 0.5  # of a word, in points
 ORDINARY = Importance(0, 0)
 
@@ -59,9 +60,17 @@ def word_stem(term: Term) -> str | None:
     return None if isinstance(term.meaning, Size | Code) else stem(term.meant)
 
 
-def reweighed(weights: Weights, factors: dict[str, float]) -> Weights:
-    known = {name: getattr(weights, name) * factor for name, factor in factors.items() if hasattr(weights, name)}
+def reweighed(weights: Weights, learned: Learned, encoder: str | None) -> Weights:
+    known = {name: points for name, points in learned.weights.items() if hasattr(weights, name)}
+    if encoder != learned.encoder:
+        known.pop("nearness", None)
     return replace(weights, **known)
+
+
+def within_scope(plan: Plan, scope: Scope) -> Plan:
+    """Without its guesses where they would not sink: under a sort, or where every hit has to be a good one."""
+    is_strict = not scope.by_relevance or scope.all_words or scope.keeps_scale or plan.only_the_thing
+    return replace(plan, prediction=replace(plan.prediction, guessed=())) if plan.prediction and is_strict else plan
 
 
 class Predictor:
@@ -94,11 +103,14 @@ class Predictor:
             * (mix.memory * strength(remembered.get(id, 0)) + mix.classifier * strength(classified.get(id, 0)))
             for id in remembered | classified
         }
-        admitted = (
+        admitted = tuple(
             id for id in points if remembered.get(id, 0) >= ADMITTED_SHARE or classified.get(id, 0) >= ADMITTED_CHANCE
         )
-        popular = (Level(scale * mix.popularity * level.strength, level.ids) for level in learned.popular)
-        return Prediction(points, tuple(admitted), tuple(popular), bool(remembered))
+        # Nonsense shares a few letters with some query or other.
+        is_sense = bool(admitted or remembered) or any(term.products for term in plan.terms)
+        guessed = tuple(id for id in points if id not in admitted and is_sense)
+        popular = tuple(Level(scale * mix.popularity * level.strength, level.ids) for level in learned.popular)
+        return Prediction(points, admitted, guessed, popular, bool(remembered))
 
     def _weighed(self, term: Term) -> Term:
         mix, word = self._learned.mix, self._learned.words.get(word_stem(term) or "")

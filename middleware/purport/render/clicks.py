@@ -10,7 +10,8 @@ from purport.render.clauses import all_of, best_of, worth
 from purport.render.coverage import Coverage
 from purport.render.terms import TermClauses
 
-ADMITTED_COVERAGE = 0.8  # a product that only clicks vouch for counts as having so much of the query
+# A product that only clicks vouch for counts as having so much of the query.
+ADMITTED_COVERAGE, GUESSED_COVERAGE = 0.7, 0.3
 MOST_LIFT = 1.5  # of a score whose size the site depends on
 MOST_COMPLETE_TERMS = 8  # no title has all the words of a longer query
 
@@ -26,12 +27,12 @@ class Clicks:
         ]
 
     def widen(self, found: Json) -> Json:
-        """It never depends on the site's sort, so that hits and the facets of another request agree."""
-        if not self._prediction.admitted or self._codes:
+        if self._codes or not self._prediction.points:
             return found
         terms, coverage = self._plan.terms, self._coverage
         whole = sum(term.weight for term in terms) if coverage.is_in_points else coverage.site_scale * len(terms)
-        return best_of([found, worth(ADMITTED_COVERAGE * whole, _ids(self._prediction.admitted))])
+        tiers = ((ADMITTED_COVERAGE, self._prediction.admitted), (GUESSED_COVERAGE, self._prediction.guessed))
+        return best_of([found, *(worth(share * whole, _ids(ids)) for share, ids in tiers if ids)])
 
     def signals(self) -> list[Json]:
         """Clauses that add points and admit nothing."""

@@ -77,6 +77,8 @@ PRICES = [
     ({"priceInCents": 1999}, PriceField("priceInCents", 100)),
     ({"price_eur": 10, "price_usd": 12}, PriceField("price_usd", currency="USD")),
     ({"min_price": 10, "max_price": 12}, PriceField("min_price")),
+    ({"attributes.price": 5, "shipping_price": 4}, PriceField("attributes.price")),
+    ({"price_de": 5, "price_us": 6}, PriceField("price_us")),
     ({"cost_price": 5, "shipping_price": 4}, None),
 ]
 
@@ -115,6 +117,15 @@ def test_nested_rows_put_the_public_first_unless_told():
     assert detect(rows, properties, price_where={"prices.group": "b2b"}).prices[0].where == {"prices.group": "b2b"}
     with pytest.raises(PurportError, match="--price-where"):
         detect(rows, properties, price_where={"group": "b2b"})
+
+
+def test_a_price_among_nested_attributes_is_never_swapped_for_another_attribute():
+    properties = {"specs": {"type": "nested", "properties": {"name": {"type": "keyword"}, "value": {"type": "float"}}}}
+    rows = [{"specs": [{"name": name, "value": 9.5} for name in ("weight", "purchase_price", "price")]}]
+    expected = PriceField("specs.value", 1, "specs", {"specs.name": "price"}, is_attribute=True)
+    assert detect(rows, properties).prices == (expected,)
+    (told,) = detect(rows, properties, price_field="specs.value", price_where={"specs.name": "weight"}).prices
+    assert (told.where, told.is_attribute) == ({"specs.name": "weight"}, True)
 
 
 def test_a_misspelt_override_gets_the_near_name():

@@ -10,6 +10,7 @@ from purport.engine.state import StateStore, state_index
 from purport.index import refresh
 from purport.index.attach import attach
 from purport.index.profiles import load_profile
+from purport.index.surveyor import survey_here
 from purport.library import Catalogues
 from purport.model.roles import Overrides, Role
 
@@ -68,7 +69,8 @@ def test_names_that_lead_to_the_profile(client, shop):
     assert not any(catalogues.rewriter(name) for name in ("elsewhere", f"{shop},elsewhere", "*"))
 
 
-def test_a_rebuild_is_followed_with_the_users_answers_but_not_while_empty(client, shop):
+def test_a_rebuild_is_followed_with_the_users_answers_but_not_while_empty(client, shop, monkeypatch):
+    monkeypatch.setattr(refresh, "survey_in_child", survey_here)  # a child takes seconds to start
     client.indices.delete(index=f"{shop}_v1")
     create(client, f"{shop}_v2", {}, alias=shop)
     check(client, shop)

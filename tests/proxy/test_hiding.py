@@ -51,7 +51,7 @@ READS = [
 def managed(client, proxy, prefix, tmp_path_factory):
     path = tmp_path_factory.mktemp("managed") / "products.jsonl"
     path.write_text("".join(json.dumps({"id": key, **product}) + "\n" for key, product in PRODUCTS.items()))
-    load_index(client, name := f"{prefix}-managed", path, Choices(vectors=False))
+    load_index(client, name := f"{prefix}-managed", path, Choices())
     eventually(lambda: all(proxy("POST", f"/{name}/_search", search()).header("x-purport") for _ in range(10)))
     return name
 

@@ -57,7 +57,12 @@ def test_any_search_is_opened_or_left_as_it_came(path, query, pieces):
         assert envelope is None or envelope.pack(envelope.searches) is request
 
 
-@given(st.sets(st.from_regex(r"[a-z][a-z0-9_.-]{0,100}", fullmatch=True), min_size=1, max_size=3))
-def test_point_in_time_names_its_indexes(names):
-    shards = b"".join(b"\x00%c%b\x16%b\x00" % (len(name), name.encode(), b"U" * 22) for name in names)
+@given(
+    st.sets(st.from_regex(r"[a-z][a-z0-9_.-]{0,100}", fullmatch=True), min_size=1, max_size=3),
+    st.sampled_from([7, 0x0161, 0x026162]),  # the last two look like short names
+)
+def test_point_in_time_names_its_indexes(names, context):
+    uuid = b"\x16" + b"U" * 22
+    rest = uuid + b"\x00" + uuid + b"\x00" + context.to_bytes(8) + uuid
+    shards = b"\x01" + b"".join(bytes([len(name)]) + name.encode() + rest for name in names) + b"\x01" + uuid
     assert indexes_of({"id": base64.urlsafe_b64encode(shards).decode()}) == ",".join(sorted(names))

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from support.proxy import call, encode, eventually
+from support.proxy import Response, call, encode, eventually
 from support.shop import search
 
 GZIP = {"Content-Encoding": "gzip"}
@@ -146,3 +146,19 @@ def test_product_and_warning_headers_are_relayed(relayed, relay):
 def test_own_api(proxy):
     assert eventually(lambda: proxy("GET", "/_purport/ready").json) == {"ready": True, "paused": False}
     assert json.loads(proxy("GET", "/_purport/nothing").body)["status"] == 404
+
+
+def test_cors_is_the_clusters_to_answer_also_for_a_rewritten_search(relayed, relay, shop):
+    allowed = [("Access-Control-Allow-Origin", "https://shop.example"), ("Vary", "Origin")]
+
+    def with_cors(seen):
+        if seen.headers.get("origin"):
+            reply = call(relay.cluster, seen.method, seen.path, seen.body or None)
+            return Response(reply.status, reply.headers + allowed, reply.body)
+
+    relay.fault = with_cors
+    origin = {"Origin": "https://shop.example"}
+    preflight = relayed("OPTIONS", f"/{shop}/_search", None, origin | {"Access-Control-Request-Method": "POST"})
+    rewritten = relayed("POST", f"/{shop}/_search", search(ext={"purport": {"interpretation": True}}), origin)
+    assert (preflight.status, rewritten.header("x-purport")) == (200, "rewritten")
+    assert set(allowed) <= set(preflight.headers) & set(rewritten.headers)

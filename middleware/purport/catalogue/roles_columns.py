@@ -18,6 +18,7 @@ class Column:
     terms: list[Term]
     fields: list[Field]  # those that index it, its own first; none for a file
     values: list[Any]  # without empty ones
+    row: tuple[str, str] | None = None  # for one of a product's nested attributes, the term that picks it
 
     @property
     def meanings(self) -> list[str]:

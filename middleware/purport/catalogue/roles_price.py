@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from purport.catalogue.roles_columns import Column, as_number, filled
 from purport.catalogue.roles_money import catalogue_currency, named_currency, price_scale, with_currencies
 from purport.catalogue.roles_names import SERIAL, UNKNOWN, Names
-from purport.catalogue.roles_rows import Where, attribute_rows, audiences, check_where
+from purport.catalogue.roles_rows import attribute_rows, audiences, check_where
 from purport.model.errors import PurportError
 from purport.model.json import Json
 from purport.model.roles import Doubt, Overrides, PriceField
@@ -27,7 +27,7 @@ def detect_prices(
     candidates = _best_first(_candidates(columns), overrides)
     if overrides.price_where or not (candidates or overrides.price_field):
         rows = list(attribute_rows(columns, samples, overrides, names))
-        if among := _among_attributes(rows, overrides, currency, is_needed=not candidates):
+        if among := _among_attributes(rows, overrides, currency):
             return among, overrides.currency or among[0].currency or currency
     if overrides.price_field:
         default = _chosen(overrides.price_field, columns)
@@ -48,22 +48,17 @@ def detect_prices(
     return tuple(prices), overrides.currency or prices[0].currency or currency
 
 
-def _among_attributes(
-    rows: list[tuple[Column, Where]], overrides: Overrides, currency: str | None, is_needed: bool
-) -> tuple[PriceField, ...]:
-    picks = {id(column): where for column, where in rows}
-    columns = [column for column, _ in rows if overrides.price_field in (None, column.path, _name(column))]
-    chosen = [column for column in columns if picks[id(column)] == overrides.price_where]
-    if overrides.price_where and not (chosen and is_needed):
-        return ()
-    ranked = chosen or _best_first(_candidates(columns), overrides)
+def _among_attributes(rows: list[Column], overrides: Overrides, currency: str | None) -> tuple[PriceField, ...]:
+    rows = [column for column in rows if overrides.price_field in (None, column.path, _name(column))]
+    chosen = [column for column in rows if [column.row] == list(overrides.price_where.items())]
+    ranked = chosen if overrides.price_where else _best_first(_candidates(rows), overrides)
     if not ranked:
         return ()
     scale = overrides.price_scale or price_scale(ranked[0], [], [], named_currency(ranked[0]) or currency)
     return tuple(
-        PriceField(_name(one), scale, one.nested_path, picks[id(one)], is_attribute=True, currency=named_currency(one))
+        PriceField(_name(one), scale, one.nested_path, dict([one.row]), is_attribute=True, currency=named_currency(one))
         for one in ranked
-        if one is ranked[0] or _may_be_shown(one, ranked[0])
+        if one.row and (one is ranked[0] or _may_be_shown(one, ranked[0]))
     )
 
 

@@ -21,19 +21,19 @@ Where = dict[str, str | int | bool]
 
 def attribute_rows(
     columns: list[Column], samples: Sequence[Json], overrides: Overrides, names: Names
-) -> Iterator[tuple[Column, Where]]:
-    """Each row such as `{name: price, value: 20}`, as if it were a field of that name, with the term that picks it."""
+) -> Iterator[Column]:
+    """Each row such as `{name: price, value: 20}`, as if it were a field of that name."""
     nested = [column for column in columns if column.nested_path]
     numeric = [column for column in nested if column.numbers() and not column.means("price")]
     for key, column in product(nested, numeric):
         path, exact = column.nested_path, _exact(key)
-        if not path or key is column or key.nested_path != path or exact is None:
+        if not path or key is column or key.nested_path != path or not exact or key.means("audience", "currency"):
             continue
         for name in dict.fromkeys(map(str, key.values)):
             if "price" in names.meanings(name) or name == overrides.price_where.get(exact.name):
                 rows = (row for row in _rows(samples, path) if name in _cells(row, key))
                 if values := [value for row in rows for value in _cells(row, column)]:
-                    yield replace(column, terms=names.read(name), values=values), {exact.name: name}
+                    yield replace(column, terms=names.read(name), values=values, row=(exact.name, name))
 
 
 def audiences(

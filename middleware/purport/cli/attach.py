@@ -12,7 +12,6 @@ from purport.cli.options import json_option, upstream_option
 from purport.cli.output import console, print_json, printable, progress, warn
 from purport.cli.overrides import override_options, overrides_from
 from purport.engine.client import connect
-from purport.engine.state import StateStore
 from purport.model.errors import PurportError
 from purport.model.json import Json
 from purport.model.profile import Profile
@@ -106,21 +105,21 @@ def _described(price: PriceField) -> str:
 
 @click.command(epilog="Example: purport detach products")
 @click.argument("name", metavar="INDEX")
-@click.option("--yes", "-y", is_flag=True, help="Delete its rules too, without asking.")
+@click.option("--yes", "-y", is_flag=True, help="Delete its rules too, and with the last index the logs.")
 @upstream_option
 @json_option
 def detach(name: str, yes: bool, upstream: str, as_json: bool) -> None:
     """Forget an index. Its searches pass through unchanged again."""
-    from purport.index.attach import detach
+    from purport.index.attach import detach, keepsakes
 
     client = connect(upstream)
-    has_rules = StateStore(client).revision("rules", name) is not None
-    with_rules = yes or (has_rules and sys.stdin.isatty() and click.confirm("Delete its rules too?", err=True))
-    keeps_rules = has_rules and not with_rules
-    if not detach(client, name, with_rules) and not (has_rules and with_rules):
+    kept = keepsakes(client, name)
+    listed = " and ".join(kept)
+    agrees = bool(kept) and (yes or (sys.stdin.isatty() and click.confirm(f"Delete its {listed} too?", err=True)))
+    if not detach(client, name, kept if agrees else ()) and not agrees:
         raise PurportError(f"{name!r} is not attached. Give the name that `purport attach` was given.")
     if as_json:
-        print_json({"index": name, "detached": True, "rules_kept": keeps_rules})
+        print_json({"index": name, "detached": True, "kept": [] if agrees else kept})
     else:
-        kept = " Its rules are kept for the next attach; --yes deletes them." if keeps_rules else ""
-        console.print(f"Detached {name}.{kept}", markup=False)
+        note = f" Its {listed} are kept for the next attach; --yes deletes them." if kept and not agrees else ""
+        console.print(f"Detached {name}.{note}", markup=False)

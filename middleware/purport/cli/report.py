@@ -7,7 +7,7 @@ from rich.table import Table
 from rich.text import Text
 
 from purport.cli.options import json_option, upstream_option
-from purport.cli.output import console, print_json
+from purport.cli.output import console, print_json, printable
 from purport.engine.client import connect
 from purport.proxy.query_log import read_records
 from purport.proxy.report import Empties, Report, summarise
@@ -70,4 +70,4 @@ def _still_empty(summary: Report) -> Table:
 
 def _typed(text: str) -> Text:
     """What a shopper typed is neither markup nor a command to the terminal."""
-    return Text("".join(character if character.isprintable() else " " for character in text))
+    return Text(printable(text))

@@ -1,7 +1,7 @@
 """Profiling an index that is already there. Nothing in it is changed."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import replace
 
 from opensearchpy import OpenSearch
@@ -9,7 +9,7 @@ from opensearchpy import OpenSearch
 from purport.catalogue.product import TEXT_ROLES
 from purport.catalogue.roles import detect_roles
 from purport.engine.capabilities import detect
-from purport.engine.state import StateStore
+from purport.engine.state import StateStore, state_index
 from purport.index.choices import Choices
 from purport.index.documents import Document, sample, scan
 from purport.index.manifest import Manifest, read_manifest
@@ -48,14 +48,26 @@ def attach(
     return profile
 
 
-def detach(client: OpenSearch, name: str, with_rules: bool) -> bool:
+def keepsakes(client: OpenSearch, name: str) -> list[str]:
+    """What `detach` could delete that no later attach can bring back. The logs are shared, so they go with the last."""
+    stored = StateStore(client).revisions()
+    is_last = not any(kind == "profile" and other != name for kind, other in stored)
+    return ["rules"] * (("rules", name) in stored) + ["logs"] * (is_last and bool(_logs(client)))
+
+
+def detach(client: OpenSearch, name: str, keepsakes: Container[str] = ()) -> bool:
     """Whether it was attached. With the last index goes the index that holds purport's state."""
     store = StateStore(client)
-    kinds = ("profile", "attachment", KIND, KIND_BEFORE, *(("rules",) if with_rules else ()))
-    was_attached = [store.delete(kind, name) for kind in kinds][0]  # noqa: RUF015 (every kind has to be deleted)
-    if was_attached and not store.revisions():
-        client.indices.delete(index=store.index, ignore=404)
+    was_attached = store.delete("profile", name)
+    for kind in ("attachment", KIND, KIND_BEFORE, *(["rules"] if "rules" in keepsakes else [])):
+        store.delete(kind, name)
+    for index in [*(_logs(client) if "logs" in keepsakes else []), *([] if store.revisions() else [store.index])]:
+        client.indices.delete(index=index, ignore=404)
     return was_attached
+
+
+def _logs(client: OpenSearch) -> list[str]:
+    return list(client.indices.get_settings(index=f"{state_index()}-log*", expand_wildcards="all"))
 
 
 def outline_of(client: OpenSearch, source: str, roles_for: Callable[[Schema], Roles]) -> Profile:

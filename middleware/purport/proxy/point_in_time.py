@@ -7,7 +7,8 @@ shard there as its index's name and UUID, each after its length.
 import base64
 import re
 
-UUID = re.compile(rb"\x16[\w-]{22}(?=.{1,3}\x16[\w-]{22})", re.DOTALL)  # then the shard's number and its node
+# The UUIDs of the index, the node and the session, with the numbers of the shard and the search context between them.
+SHARD = re.compile(rb"\x16[\w-]{22}.{1,3}?\x16[\w-]{22}(?:.{9,10}?\x16[\w-]{22})?", re.DOTALL)
 INDEX_NAME = re.compile(rb'[^\x00-\x20A-Z\\/*?"<>|,#]+')
 LONGEST_NAME = 127  # a longer one has a length of two bytes
 
@@ -20,7 +21,7 @@ def indexes_of(point_in_time: object) -> str:
                 data = base64.urlsafe_b64decode(token + "==")
             except ValueError:
                 return ""
-            names = {_name_before(data, uuid.start()) for uuid in UUID.finditer(data)}
+            names = {_name_before(data, shard.start()) for shard in SHARD.finditer(data)}
             return ",".join(sorted(names - {""}))
     return ""
 

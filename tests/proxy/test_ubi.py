@@ -101,6 +101,11 @@ def test_a_browser_that_keeps_changing_its_name_is_not_believed(collecting, stor
     assert sum(one.weight for one in evidence if one.product == "south") == 50
 
 
+def test_junk_that_was_posted_does_not_stop_the_reading(collecting, stored):
+    collecting("POST", EVENTS, [click(user_query="desk", timestamp="0001-01-01"), click(user_query="lamp")])
+    assert [event.query for event in stored(2)] == ["lamp"]
+
+
 def test_an_address_has_a_rate(collecting, monkeypatch):
     monkeypatch.setattr(ubi_api, "RECORDS_A_MINUTE", 2)
     assert collecting("POST", EVENTS, [click()] * 3, {"x-forwarded-for": "192.0.2.1"}).status == 429

@@ -39,8 +39,10 @@ def read_stored_ubi(
     elsewhere = {str(source["ubi"]["query_id"]) for source in others}
     stored = (source["ubi"] for source in _scan(client, logs, {"bool": {"filter": [current, ours]}}, ["ubi"]))
     records = chain(stored, _scan(client, plugins, {"match_all": {}}, _PLUGIN_FIELDS))
+    kept = (Record(0, ubi) for ubi in records if str(ubi.get("query_id")) not in elsewhere)
     try:
-        yield from read_ubi((Record(0, ubi) for ubi in records if str(ubi.get("query_id")) not in elsewhere), notes)
+        # Anybody may have posted these and nobody can mend them, so no share of bad ones stops the reading.
+        yield from read_ubi(kept, notes, most_faulty=1)
     except FileFault as fault:
         raise PurportError(f"UBI records of {index}: {fault}") from None
 

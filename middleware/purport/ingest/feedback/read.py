@@ -48,7 +48,7 @@ def read_feedback(
                 yield from _from_rows(records, header, topics, clock, notes)
 
 
-def read_ubi(records: _Records, notes: list[str]) -> Iterator[Feedback]:
+def read_ubi(records: _Records, notes: list[str], most_faulty: float = MOST_FAULTY) -> Iterator[Feedback]:
     joiner, tally = Joiner(Clock("mdy")), _Tally()
     yield from _converted(records, joiner.add, tally)
     for event in joiner.rest():
@@ -57,7 +57,7 @@ def read_ubi(records: _Records, notes: list[str]) -> Iterator[Feedback]:
             yield event
         else:
             tally.ignored.add(None, "it is an event with no user_query, and no query has its query_id")
-    tally.close(notes)
+    tally.close(notes, most_faulty)
 
 
 def _records(path: Path) -> Iterator[Record | Refused]:
@@ -121,11 +121,12 @@ class _Tally:
     def __init__(self) -> None:
         self.kept, self.faulty, self.ignored = 0, _LeftOut(), _LeftOut()
 
-    def close(self, notes: list[str]) -> None:
+    def close(self, notes: list[str], most_faulty: float = MOST_FAULTY) -> None:
         faulty, ignored = self.faulty, self.ignored
-        if faulty.count > MOST_FAULTY * (self.kept + ignored.count + faulty.count):
+        if faulty.count > most_faulty * (self.kept + ignored.count + faulty.count):
             others = f" {faulty.count - 1:,} more cannot be read either." if faulty.count > 1 else ""
             raise FileFault(f"{faulty.reason}.{others}", faulty.line)
         if not self.kept:
-            raise FileFault(f"there are no judgments or clicks{f': {ignored}' if ignored.count else '.'}")
+            causes = (f": {left_out}" for left_out in (ignored, faulty) if left_out.count)
+            raise FileFault(f"there are no judgments or clicks{next(causes, '.')}")
         notes += [str(left_out) for left_out in (faulty, ignored) if left_out.count]

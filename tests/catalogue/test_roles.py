@@ -128,6 +128,13 @@ def test_a_price_among_nested_attributes_is_never_swapped_for_another_attribute(
     assert (told.where, told.is_attribute) == ({"specs.name": "weight"}, True)
 
 
+def test_a_price_that_only_child_documents_have_would_hide_their_parents():
+    properties = {"link": {"type": "join"}, "title": {"type": "text"}, "price": {"type": "float"}}
+    rows = [{"link": "product", "title": "Oak desk"}, {"link": {"name": "offer", "parent": "1"}, "price": 9.5}]
+    assert detect(rows, properties).prices == ()
+    assert detect(rows, properties, price_field="price").prices == (PriceField("price"),)
+
+
 def test_a_misspelt_override_gets_the_near_name():
     with pytest.raises(PurportError, match="Change it to 'brand'"):
         detect([{"brand": "Acme"}], fields={Role.BRAND: ("brnad",)})

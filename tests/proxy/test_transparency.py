@@ -152,9 +152,10 @@ def test_cors_is_the_clusters_to_answer_also_for_a_rewritten_search(relayed, rel
     allowed = [("Access-Control-Allow-Origin", "https://shop.example"), ("Vary", "Origin")]
 
     def with_cors(seen):
-        if seen.headers.get("origin"):
-            reply = call(relay.cluster, seen.method, seen.path, seen.body or None)
-            return Response(reply.status, reply.headers + allowed, reply.body)
+        if "origin" not in seen.headers:
+            return None
+        reply = call(relay.cluster, seen.method, seen.path, seen.body or None)
+        return Response(reply.status, reply.headers + allowed, reply.body)
 
     relay.fault = with_cors
     origin = {"Origin": "https://shop.example"}

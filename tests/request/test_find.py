@@ -80,7 +80,7 @@ PASSED = {
     "only rules": (lucene("shop:north AND category:(home office)"), "no text"),
     "a rule on the title": (lucene('title:"gift card" AND shop:north'), "no text"),
     "a range": (lucene("[60 TO *]"), "no text"),
-    "the shopper's own syntax": (lucene('"oak desk" lamp'), "no text"),
+    "the shopper's own syntax": (lucene('"oak desk"~2 lamp*'), "no text"),
     "mixed operators": (lucene("oak OR pine desk"), "two texts"),
     "unbalanced": (lucene("shop:north AND (oak desk"), "no text"),
     "hybrid": ({"hybrid": {"queries": [multi()]}}, "no text"),

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from statistics import mean
 
-from purport.catalogue.roles_columns import Column, read_columns
+from purport.catalogue.roles_columns import Column, filled, read_columns
 from purport.catalogue.roles_names import SERIAL, UNKNOWN, Names
 from purport.catalogue.roles_price import detect_prices
 from purport.catalogue.schema import is_listed
@@ -43,8 +43,16 @@ def detect_roles(schema: Schema | None, samples: Sequence[Json], overrides: Over
     if not found[Role.TITLE] and Role.TITLE not in overrides.fields:
         _promote_title(found)
     fields = {role: tuple(column.path for column in sorted(found[role], key=_prominence)) for role in Role}
-    prices, currency = detect_prices(free, samples, overrides, names)
+    priced = free if overrides.price_field else _of_parents(free, samples)
+    prices, currency = detect_prices(priced, samples, overrides, names)
     return Roles({role: paths for role, paths in (fields | overrides.fields).items() if paths}, prices, currency)
+
+
+def _of_parents(columns: list[Column], samples: Sequence[Json]) -> list[Column]:
+    """Less the fields that only the children of a `join` have: a filter on one would leave out every parent."""
+    join = next((column.path for column in columns if column.type == "join"), None)
+    parents = [sample for sample in samples if join and not filled(sample, f"{join}.parent")]
+    return [one for one in columns if not parents or any(filled(parent, one.path) for parent in parents)]
 
 
 def _check_paths(overrides: Overrides, columns: list[Column]) -> None:

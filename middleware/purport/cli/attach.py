@@ -12,6 +12,7 @@ from purport.cli.options import json_option, upstream_option
 from purport.cli.output import console, print_json, printable, progress, warn
 from purport.cli.overrides import override_options, overrides_from
 from purport.engine.client import connect
+from purport.index import detach as detaching
 from purport.model.errors import PurportError
 from purport.model.json import Json
 from purport.model.profile import Profile
@@ -110,13 +111,11 @@ def _described(price: PriceField) -> str:
 @json_option
 def detach(name: str, yes: bool, upstream: str, as_json: bool) -> None:
     """Forget an index. Its searches pass through unchanged again."""
-    from purport.index.attach import detach, keepsakes
-
     client = connect(upstream)
-    kept = keepsakes(client, name)
+    kept = detaching.keepsakes(client, name)
     listed = " and ".join(kept)
     agrees = bool(kept) and (yes or (sys.stdin.isatty() and click.confirm(f"Delete its {listed} too?", err=True)))
-    if not detach(client, name, kept if agrees else ()) and not agrees:
+    if not detaching.detach(client, name, kept if agrees else ()) and not agrees:
         raise PurportError(f"{name!r} is not attached. Give the name that `purport attach` was given.")
     if as_json:
         print_json({"index": name, "detached": True, "kept": [] if agrees else kept})

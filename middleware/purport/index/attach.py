@@ -1,7 +1,7 @@
 """Profiling an index that is already there. Nothing in it is changed."""
 
 import time
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from opensearchpy import OpenSearch
@@ -9,7 +9,6 @@ from opensearchpy import OpenSearch
 from purport.catalogue.product import TEXT_ROLES
 from purport.catalogue.roles import detect_roles
 from purport.engine.capabilities import detect
-from purport.engine.state import StateStore, state_index
 from purport.index.choices import Choices
 from purport.index.documents import Document, sample, scan
 from purport.index.manifest import Manifest, read_manifest
@@ -24,7 +23,6 @@ from purport.index.profiles import (
 )
 from purport.index.surveyor import survey_here
 from purport.model.errors import PurportError
-from purport.model.learned import KIND, KIND_BEFORE
 from purport.model.profile import Profile
 from purport.model.roles import Overrides, Roles
 from purport.model.schema import Schema
@@ -46,28 +44,6 @@ def attach(
     profile, attachment = build(client, name, outline, attachment, survey_here, progress)
     save_profile(client, profile, attachment)
     return profile
-
-
-def keepsakes(client: OpenSearch, name: str) -> list[str]:
-    """What `detach` could delete that no later attach can bring back. The logs are shared, so they go with the last."""
-    stored = StateStore(client).revisions()
-    is_last = not any(kind == "profile" and other != name for kind, other in stored)
-    return ["rules"] * (("rules", name) in stored) + ["logs"] * (is_last and bool(_logs(client)))
-
-
-def detach(client: OpenSearch, name: str, keepsakes: Container[str] = ()) -> bool:
-    """Whether it was attached. With the last index goes the index that holds purport's state."""
-    store = StateStore(client)
-    was_attached = store.delete("profile", name)
-    for kind in ("attachment", KIND, KIND_BEFORE, *(["rules"] if "rules" in keepsakes else [])):
-        store.delete(kind, name)
-    for index in [*(_logs(client) if "logs" in keepsakes else []), *([] if store.revisions() else [store.index])]:
-        client.indices.delete(index=index, ignore=404)
-    return was_attached
-
-
-def _logs(client: OpenSearch) -> list[str]:
-    return list(client.indices.get_settings(index=f"{state_index()}-log*", expand_wildcards="all"))
 
 
 def outline_of(client: OpenSearch, source: str, roles_for: Callable[[Schema], Roles]) -> Profile:

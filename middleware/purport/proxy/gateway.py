@@ -13,10 +13,11 @@ from purport.proxy import ubi_store
 from purport.proxy.config import Config
 from purport.proxy.counters import Counters
 from purport.proxy.guard import Guard
-from purport.proxy.hiding import exclude_in_url, readable, scrub
+from purport.proxy.hiding import exclude_in_url, readable
 from purport.proxy.messages import Reply, Request, Send
 from purport.proxy.query_log import QueryLog
 from purport.proxy.route import RETURN_DOCUMENTS, Route
+from purport.proxy.scrubbing import scrub
 from purport.proxy.searches import Searches
 from purport.proxy.ubi_searches import UbiSearches
 

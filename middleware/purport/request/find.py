@@ -10,7 +10,7 @@ from purport.request.dsl import Unreadable
 from purport.request.leaf import MOST_CHARACTERS
 from purport.request.node import Context, Node
 from purport.request.places import Place, Use, places
-from purport.request.regions import can_be_replaced, may_hold_a_rule, regions_of, searching, sources_of
+from purport.request.regions import can_be_replaced, has_phrases, may_hold_a_rule, regions_of, searching, sources_of
 from purport.request.scope import scope_of
 from purport.request.tree import Parser
 from purport.request.typed import typed_text
@@ -59,8 +59,8 @@ def _find(body: Json, profile: Profile, named: str | None) -> Found:
     regions = {region: searching(region) for region in regions_of(root)}
     main = max(regions, key=lambda region: _importance(region, regions[region]))
     sources = sources_of(regions[main])
-    is_sure = bool(named) or not may_hold_a_rule(main)
-    if is_sure:
+    may_widen = not has_phrases(regions[main]) and (bool(named) or not may_hold_a_rule(main))
+    if may_widen:
         _open(regions, main, sources)
     elsewhere = []
     for place in places(body):
@@ -68,12 +68,12 @@ def _find(body: Json, profile: Profile, named: str | None) -> Found:
         node = parser.parse(place.query, place.context)
         if copies.mark(node, parser.leaves):
             others = {region: searching(region) for region in regions_of(node)}
-            if is_sure and place.use in (Use.FACET, Use.GLOBAL_FACET):
+            if may_widen and place.use in (Use.FACET, Use.GLOBAL_FACET):
                 _open(others, main, sources)
             elsewhere.append((place, node))
     scope = scope_of(body, profile, root, main, regions[main])
     # Only where all words are needed may one be dropped to find more.
-    return Found(text, scope if is_sure else replace(scope, all_words=False), copies.words, root, tuple(elsewhere))
+    return Found(text, scope if may_widen else replace(scope, all_words=False), copies.words, root, tuple(elsewhere))
 
 
 def _importance(region: Node, copies: list[Node]) -> tuple[bool, bool, bool, int]:

@@ -91,6 +91,11 @@ def may_hold_a_rule(region: Node) -> bool:
     return all(word.piece and word.leaf and len(word.leaf.aim.sources) == 1 for word in words)
 
 
+def has_phrases(copies: list[Node]) -> bool:
+    """Words in quotes ask for exactly those words, whoever put the quotes there."""
+    return any(node.leaf and node.leaf.dress and node.leaf.dress.keeps_phrases for node in copies)
+
+
 def can_be_replaced(region: Node) -> bool:
     """Purport's clause is for whole documents and the whole text."""
     return region.context.nested_path is None and region.piece is None

@@ -26,8 +26,11 @@ class Dress(NamedTuple):
     after: str = ""
     last: str = ""
     joiner: str = " "
+    keeps_phrases: bool = False  # some of the words are in quotes, which go on meaning a phrase
 
     def put_on(self, words: str) -> str:
+        if self.keeps_phrases and words.strip() and words.count('"') % 2 == 0:
+            return self.first + '"'.join(escape(part, self.syntax) for part in words.split('"')) + self.last
         escaped = escape(words, self.syntax).split()
         return self.first + (self.after + self.joiner + self.before).join(escaped) + self.last if escaped else '""'
 
@@ -51,11 +54,15 @@ def split_term(term: str) -> tuple[str, str, str]:
 
 
 def undress(terms: Sequence[str], syntax: str, joiner: str = " ") -> tuple[list[str], Dress] | None:
-    """Each term's text and their common dress; None where only some are quoted, which is the shopper's own syntax."""
+    """Each term's text and their common dress; None where phrases are mixed with other syntax."""
     befores, texts, afters = zip(*map(split_term, terms), strict=True)
     quoted = [before.endswith('"') for before in befores]
     if len(terms) == 1 and quoted[0]:
         return list(texts), Dress(syntax, first=befores[0], last=afters[0])
     if any(quoted) and (not all(quoted) or any(" " in text for text in texts)):
-        return None
+        if joiner != " " or not {*befores, *afters} <= {"", '"'} or any('"' in text for text in texts):
+            return None
+        return [mark + text + mark for mark, text in zip(befores, texts, strict=True)], Dress(
+            syntax, keeps_phrases=True
+        )
     return list(texts), Dress(syntax, befores[0], befores[-1], afters[0], afters[-1], joiner)

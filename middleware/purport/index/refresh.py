@@ -32,7 +32,7 @@ LEASE_SECONDS = 20
 # A catalogue that never stops changing is read again after this long, or so many times what the last reading took.
 LEAST_REST_SECONDS = 30
 REST_FACTOR = 20
-RETRY_SECONDS = 60
+LONGEST_RETRY_SECONDS = 60
 SETTLE_SECONDS = 60
 
 
@@ -42,19 +42,23 @@ class Refresher:
         self._store = StateStore(client)
         self._holder = uuid.uuid4().hex
         self._still_since: dict[str, tuple[Fingerprint, float]] = {}
-        self._failed_at: dict[str, float] = {}
+        self._retries: dict[str, tuple[float, float]] = {}  # when to try again, and the wait until then
         self._leased_at = 0.0
 
     def check(self, names: Iterable[str], damaged: Container[str] = ()) -> None:
         for name in names:
-            if time.time() < self._failed_at.get(name, 0) + RETRY_SECONDS or not self._holds_lease():
+            retry_at, waited = self._retries.get(name, (0, 0))
+            if time.time() < retry_at or not self._holds_lease():
                 continue
             try:
                 self._refresh_if_due(name, name in damaged)
+                self._retries.pop(name, None)
             except StateChanged:
                 log.info("The profile of %r was replaced while it was being refreshed", name)
             except (PurportError, OpenSearchException, OSError, ValueError) as error:
-                self._failed_at[name] = time.time()
+                # A first failure is most often a rebuild that deleted the index under the scan.
+                wait = min(2 * waited or 1, LONGEST_RETRY_SECONDS)
+                self._retries[name] = time.time() + wait, wait
                 log.warning("The profile of %r stays as it is: %s", name, error)
 
     def _holds_lease(self) -> bool:

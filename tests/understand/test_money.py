@@ -203,9 +203,11 @@ def test_the_catalogue_settles_weak_comparators():
     ]
 
 
-def test_a_catalogue_without_prices_has_no_price_limits():
+def test_a_catalogue_without_prices_reports_a_limit_as_unapplied():
     profile = replace(Profile(), schema={"title": Field("title", "text", "title")})
-    assert limits("cheapest bag under $50", Context(profile)) == []
+    ((typed, reading),) = limits("cheapest bag under $50", Context(profile))
+    assert (typed, reading.meaning.unapplied) == ("under $50", "the catalogue has no prices")
+    assert limits("bag under 50", Context(profile)) == []
 
 
 @given(st.integers(1, 10**8), st.sampled_from(["under ${:,.2f}", "under {:.2f} usd", "unter {:_.2f} €"]))

@@ -44,6 +44,8 @@ def explain():
         ("flor sifter", ["flour"]),
         ("steel doors", []),
         ("xqzvkj", []),
+        ("tubo de vinilo", []),
+        ("tubo rojo", []),
         ("vinil4400x", []),
     ],
 )

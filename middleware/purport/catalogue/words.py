@@ -1,6 +1,7 @@
 """The words of a catalogue: how common each is, which go together, and which say what a product is."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from heapq import nlargest
 from itertools import pairwise
 
@@ -15,8 +16,13 @@ from purport.understand.tokens import stem
 
 # A table that passes this size forgets its rarest half, so that memory does not grow with the catalogue.
 MOST_ENTRIES = 400_000
-MOST_RIVALS = 20
+MOST_COMPANIONS = 30
 THING_SHARE = 0.3  # a rival says what the product is in at least this share of its titles
+MOSTLY_A_THING = 0.4  # a head needs no allies above this share of its titles
+ALLY_SHARE = 0.3  # of the ally's titles
+ALLY_COVER = 0.4  # of the head's
+LEAST_ALLY_COUNT = 20
+_Companion = tuple[str, int, str]  # a stem, a count of titles, and a word
 _NAMED = (Role.BRAND, Role.AUTHOR, Role.CATEGORY, Role.COLOUR)
 _LIST_MARKS = frozenset(",;/|>")
 
@@ -31,19 +37,20 @@ class WordAspect:
         self._openers: Counter[str] = Counter()
         self._heads: Counter[str] = Counter()
         self._with_head: Counter[str] = Counter()  # `laptop sleev`: titles that have the first and are the second
+        self._outranked: Counter[str] = Counter()  # the same for the last head, and for accessories
         self._names: dict[Role, Counter[str]] = {role: Counter() for role in _NAMED}
         self._accented: dict[str, str] = {}
 
-    def read(self, product: Product) -> set[str]:
+    def read(self, product: Product) -> list[str]:
         titles = (passage.text for passage in product.passages if passage.role is Role.TITLE)
-        return set().union(*map(self._grammar.heads, titles))
+        return next(map(self._grammar.heads, titles), [])
 
-    def facts(self, found: set[str]) -> Json:
+    def facts(self, found: list[str]) -> Json:
         return {}
 
-    def count(self, product: Product, found: set[str]) -> None:
+    def count(self, product: Product, found: list[str]) -> None:
         self._products += 1
-        self._heads.update(found)
+        self._heads.update(set(found))
         self._words.update(set().union(*(passage.text.words for passage in product.passages)))
         titles = []
         for passage in product.passages:
@@ -57,14 +64,24 @@ class WordAspect:
         self._stems.update(stems)
         self._openers.update({title[0] for title in titles if title})
         self._pairs.update({f"{left} {right}" for title in titles for left, right in pairwise(title)})
-        self._with_head.update(
-            [f"{word} {head}" for word in stems for head in found if word != head and word.isalpha()]
-        )
+        others = [word for word in stems if word.isalpha() and word not in found]
+        outranking = {*found[-1:], *(stems & self._grammar.accessories)}
+        self._outranked.update([f"{word} {head}" for word in others for head in outranking if word != head])
+        self._with_head.update([f"{word} {head}" for word in others for head in set(found)])
         if self._products % 1000 == 0:
-            for table in (self._words, self._stems, self._pairs, self._openers, self._heads, self._with_head):
+            for table in (
+                self._words,
+                self._stems,
+                self._pairs,
+                self._openers,
+                self._heads,
+                self._with_head,
+                self._outranked,
+            ):
                 _trim(table)
 
     def summary(self) -> Vocabulary:
+        spelled = {stem(word): word for word, _ in reversed(self._words.most_common()) if word.isalpha()}
         return Vocabulary(
             products=self._products,
             words={word: count for word, count in self._words.items() if word[:1].isalnum()},
@@ -74,7 +91,8 @@ class WordAspect:
             accented=self._accented,
             openers=dict(self._openers),
             heads=dict(self._heads),
-            rivals=self._rivals(),
+            rivals=_commonest(self._rivals(spelled)),
+            allies=_commonest(self._allies(spelled)),
         )
 
     def _note_accents(self, text: Text) -> None:
@@ -82,16 +100,29 @@ class WordAspect:
             if token.shape is Shape.WORD and not (written := text.raw[token.start : token.end]).isascii():
                 self._accented[token.text] = written.lower()
 
-    def _rivals(self) -> dict[str, str]:
-        """For each head, the heads that outrank it when a title has both."""
-        spelled = {stem(word): word for word, _ in reversed(self._words.most_common()) if word.isalpha()}
-        rivals: dict[str, list[tuple[int, str]]] = defaultdict(list)
+    def _rivals(self, spelled: dict[str, str]) -> Iterator[_Companion]:
+        """The heads that outrank a word when a title has both."""
+        for pair, count in self._outranked.items():
+            word, head = pair.split()
+            is_a_thing = head in self._grammar.accessories or self._heads[head] >= THING_SHARE * self._stems[head]
+            if head in spelled and is_a_thing and count > 3 * self._outranked[f"{head} {word}"]:
+                yield word, count, spelled[head]
+
+    def _allies(self, spelled: dict[str, str]) -> Iterator[_Companion]:
+        """The words that go with a head, and with little else, where many titles that have it sell something else."""
         for pair, count in self._with_head.items():
             word, head = pair.split()
-            is_a_thing = head in spelled and self._heads[head] >= THING_SHARE * self._stems[head]
-            if word in self._heads and is_a_thing and count > 3 * self._with_head[f"{head} {word}"]:
-                rivals[word].append((count, spelled[head]))
-        return {word: " ".join(head for _, head in nlargest(MOST_RIVALS, heads)) for word, heads in rivals.items()}
+            is_often_mentioned = self._heads[head] < MOSTLY_A_THING * self._stems[head]
+            is_telling = count >= max(LEAST_ALLY_COUNT, ALLY_SHARE * self._stems[word], ALLY_COVER * self._heads[head])
+            if word in spelled and is_often_mentioned and is_telling and head not in self._grammar.accessories:
+                yield head, count, spelled[word]
+
+
+def _commonest(companions: Iterable[_Companion]) -> dict[str, str]:
+    table = defaultdict(list)
+    for key, count, word in companions:
+        table[key].append((count, word))
+    return {key: " ".join(word for _, word in nlargest(MOST_COMPANIONS, words)) for key, words in table.items()}
 
 
 def _names(text: Text) -> set[str]:

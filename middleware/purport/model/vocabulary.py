@@ -19,6 +19,7 @@ class Vocabulary:
     openers: dict[str, int] = field(default_factory=dict)  # stems that open a title, as brands do
     heads: dict[str, int] = field(default_factory=dict)  # stems that say what a product is
     rivals: dict[str, str] = field(default_factory=dict)  # with `laptop`, these words make it something else
+    allies: dict[str, str] = field(default_factory=dict)  # and these, such as `ssd`, make it a laptop
 
     def rarity(self, products: int) -> float:
         """The inverse document frequency of something that so many products have, from 0 to about 1."""

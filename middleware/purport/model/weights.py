@@ -6,7 +6,7 @@ from dataclasses import dataclass
 @dataclass(frozen=True, slots=True)
 class Weights:
     # A term's weight is its kind's, plus that for its rarity (0 to 1), plus those for its place.
-    word: float = 3.6
+    word: float = 3.0
     word_rarity: float = 2.0
     number: float = 3.7
     number_rarity: float = 1.7
@@ -23,14 +23,14 @@ class Weights:
     unseen: float = (
         1.5  # a typed word that the profile lacks may be a new product's, which then outranks the correction
     )
-    correction: float = 1.1
-    second_correction: float = 0.9
+    correction: float = 1.0
+    second_correction: float = 0.8
     joined: float = 1.25  # makes up for the site's own score, which the usual spelling would have earned
     synonym: float = 1.0
     relative: float = 0.5
     shade: float = 0.85
     boost_power: float = 0.2  # the site's field boosts count in full in its own score, and to this power here
-    other_field: float = 1.1  # at the title's boost; a field boosted less earns less
+    other_field: float = 1.2  # at the title's boost; a field boosted less earns less
 
     # Bonuses.
     pair: float = 0.6
@@ -39,13 +39,15 @@ class Weights:
     window: float = 0.2
     as_written: float = 0.8
     confused: float = 2.0
-    is_the_thing: float = 0.8
+    is_the_thing: float = 1.5  # shared among the query's words
+    ally: float = 2.5
     name: float = 2.5  # for each of its words
     colour_field: float = 3.0
-    denial: float = 1.0
+    denial: float = 0.5
     in_stock: float = 2.5
     same_variant: float = 0.5  # times the weights of the terms that one variant has
-    site_score: float = 0.55  # times the site's own score, over its largest field boost
+    site_score: float = 0.6  # times the site's own score, over its largest field boost
     nearness: float = 0.0  # times the cosine; a general encoder adds nothing to words that the catalogue has
     nearness_of_unknown: float = 2.0  # the same, where the catalogue lacks a typed word
-    meaning: float = 8.0  # for each word, where a product matches by its vector alone
+    meaning: float = 8.0  # for each word, where a product matches by its vector and others by a correction
+    meaning_alone: float = 150.0  # so that 0.05 of cosine is worth about a word

@@ -22,6 +22,7 @@ class Colour:
     name: str
     shades: tuple[tuple[str, float], ...]  # the catalogue's names for colours like it, with their likeness from 0 to 1
     of: str | None = None  # a part that it modifies, as in `with white collar`; None for the product itself
+    is_foreign: bool = False  # typed in a language other than English
 
     def __str__(self) -> str:
         return f"{self.name} {self.of}" if self.of else f"colour: {self.name}"

@@ -50,6 +50,7 @@ class Plan:
     head: Term | None = None  # what is being asked for
     optional: tuple[Term, ...] = ()  # terms that a hit may lack, where the site wants all words
     only_the_thing: bool = False  # hits are ordered by a field, so things that merely mention the words stay out
+    is_foreign: bool = False  # most words are not the catalogue's, so what does match them may be chance
     by_meaning: bool = False  # products near the query's vector match too
     substitutes_for: str | None = None  # the title of a sold-out match
     prediction: Prediction | None = None  # from what was learned
@@ -77,13 +78,6 @@ class Plan:
                 before = at
         return "".join(pieces).strip()
 
-    @property
-    def is_foreign(self) -> bool:
-        """Whether most words are not the catalogue's, as in another language, so that what does match may be chance."""
-        words = [term for term in self.terms if term.meaning is None and term.typed.isalpha()]
-        unknown = sum(term.is_unknown and Origin.SYNONYM not in {one.origin for one in term.others} for term in words)
-        return 2 * unknown > len(words) and any(term.products for term in self.terms)
-
-    def plain_words(self, corrected: bool = True) -> str:
-        """The words without sizes and codes. Limits and exclusions are never among them."""
-        return self.words(*(term for term in self.terms if isinstance(term.meaning, Size | Code)), corrected=corrected)
+    def plain_words(self) -> str:
+        """The corrected words, without sizes and codes. Limits and exclusions are never among them."""
+        return self.words(*(term for term in self.terms if isinstance(term.meaning, Size | Code)), corrected=True)

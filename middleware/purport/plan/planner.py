@@ -13,7 +13,7 @@ from purport.model.size import Size
 from purport.model.text import Shape, Text
 from purport.model.weights import Weights
 from purport.model.words import Colour, Name
-from purport.plan.plan import Plan, Term
+from purport.plan.plan import Origin, Plan, Term
 from purport.plan.terms import TermMaker
 from purport.understand.grammar import Grammar
 from purport.understand.rules import Fired, Firing
@@ -38,10 +38,13 @@ class Planner:
         searched = [reading for reading in readings if is_searched(reading.meaning)]
         taken = {at for reading in readings if reading not in searched for at in range(reading.first, reading.last)}
         places = [at for at in range(len(text.tokens)) if at not in taken]
-        terms = self.terms.terms(text, places, searched, fired.synonyms)
+        if is_abroad := self._is_in_another_language(text, places, searched):
+            places = [at for at in places if text.words[at] not in self._grammar.foreign_fillers]
+        corrects = not is_abroad and "spelling" not in self._settings.off
+        terms = self.terms.terms(text, places, searched, fired.synonyms, corrects)
         if len(terms) > MOST_TERMS:
-            least = sorted(terms, key=lambda term: -term.weight)[:MOST_TERMS]
-            terms = [term for term in terms if term in least][:MOST_TERMS]
+            weightiest = sorted(terms, key=lambda term: -term.weight)[:MOST_TERMS]
+            terms = [term for term in terms if term in weightiest][:MOST_TERMS]
         if head := _head(terms):
             terms[terms.index(head)] = head = head._replace(weight=head.weight + self._weights.head_word)
         kinds = {type(reading.meaning) for reading in readings}
@@ -54,8 +57,17 @@ class Planner:
             terms=tuple(terms),
             places=tuple(self._trimmed(text, places) if taken else places),
             head=head,
+            is_foreign=is_abroad or _are_mostly_guesses(terms, len(places)),
             only_the_thing=Order in kinds if head else Exclusion in kinds and not terms,
         )
+
+    def _is_in_another_language(self, text: Text, places: list[int], readings: list[Reading[Meaning]]) -> bool:
+        """A foreign `de` or `rojo` says so, where the catalogue lacks at least half of the other words."""
+        colours = [one for one in readings if isinstance(one.meaning, Colour) and one.meaning.is_foreign]
+        signs = {at for at in places if text.words[at] in self._grammar.foreign_fillers}
+        signs.update(at for one in colours for at in range(one.first, one.last))
+        others = [text.words[at] for at in places if signs and at not in signs and text.words[at].isalpha()]
+        return 2 * sum(not self.terms.speller.count(word) for word in others) >= len(others) > 0
 
     def _binds(self, meaning: Meaning) -> bool:
         if isinstance(meaning, Colour):
@@ -89,6 +101,13 @@ def _is_attached(text: Text, at: int, places: list[int]) -> bool:
     if text.words[at] in ",;:!?()":
         return False
     return (text.tokens[at].glued and at - 1 in places) or (at + 1 in places and text.tokens[at + 1].glued)
+
+
+def _are_mostly_guesses(terms: Sequence[Term], tokens: int) -> bool:
+    """Whether something may match, such as a correction or a little word, though most words are unknown."""
+    words = [term for term in terms if term.meaning is None and term.typed.isalpha()]
+    unknown = sum(term.is_unknown and Origin.SYNONYM not in {one.origin for one in term.others} for term in words)
+    return 2 * unknown > len(words) and (tokens > len(terms) or any(term.products for term in terms))
 
 
 def _is_a_maker(meaning: Meaning | None) -> bool:

@@ -7,7 +7,7 @@ from struct import Struct
 from typing import NamedTuple
 
 from purport.model.code import Code
-from purport.model.learned import Importance, Learned, Level, Prediction
+from purport.model.learned import Learned, Level, Prediction
 from purport.model.scope import Scope
 from purport.model.size import Size
 from purport.model.text import Shape
@@ -20,7 +20,6 @@ ENTRY = Struct("<If")  # of the memory: a product, and its share of the query's 
 # A product this likely is a hit even without the words. So at most a handful are, whatever the site sorts by.
 ADMITTED_SHARE, ADMITTED_CHANCE = 0.15, 0.25
 LEAST_WEIGHT = 0.5  # of a word, in points
-ORDINARY = Importance(0, 0)
 
 Spellings = tuple[tuple[str, ...], ...]
 
@@ -110,7 +109,7 @@ class Predictor:
         is_sense = bool(admitted or remembered) or any(term.products for term in plan.terms)
         guessed = tuple(id for id in points if id not in admitted and is_sense)
         popular = tuple(Level(scale * mix.popularity * level.strength, level.ids) for level in learned.popular)
-        return Prediction(points, admitted, guessed, popular, bool(remembered))
+        return Prediction(points, admitted, guessed, popular, tuple(remembered))
 
     def _weighed(self, term: Term) -> Term:
         mix, word = self._learned.mix, self._learned.words.get(word_stem(term) or "")

@@ -53,7 +53,12 @@ class TermMaker:
         self.speller = Speller(vocabulary)
 
     def terms(
-        self, text: Text, places: Sequence[int], readings: Sequence[Reading[Meaning]], synonyms: Sequence[Synonym]
+        self,
+        text: Text,
+        places: Sequence[int],
+        readings: Sequence[Reading[Meaning]],
+        synonyms: Sequence[Synonym],
+        corrects: bool,
     ) -> list[Term]:
         """`places` are the tokens to search, and `readings` those that lie among them."""
         meanings = {at: reading.meaning for reading in readings for at in range(reading.first, reading.last)}
@@ -70,7 +75,7 @@ class TermMaker:
             neighbours = (said[at - 1].text if at else "", said[at + 1].text if at + 1 < len(said) else "")
             term = Term(word.first, word.last, word.text, word.text, 0, 0, (), meanings.get(word.first))
             term = term._replace(is_aside=aside is not None and word.first > aside)
-            terms += [self._weighed(one) for one in self._spelled(term, others[word], *neighbours)]
+            terms += map(self._weighed, self._spelled(term, others[word], neighbours if corrects else None))
         return sorted(terms, key=lambda term: term.first)
 
     def _is_filler(self, word: str) -> bool:
@@ -124,7 +129,8 @@ class TermMaker:
         if not word.text.isalpha() and word.last - word.first > 1:
             yield Wording(" ".join(text.words[word.first : word.last]), 1, Origin.FORM)
 
-    def _spelled(self, term: Term, others: list[Wording], before: str, after: str) -> list[Term]:
+    def _spelled(self, term: Term, others: list[Wording], neighbours: tuple[str, str] | None) -> list[Term]:
+        """With no `neighbours`, it is not corrected."""
         word, speller = term.typed, self.speller
         if isinstance(term.meaning, Colour) and "shades" not in self._off:
             others += [
@@ -136,7 +142,7 @@ class TermMaker:
             return [term._replace(others=tuple(others))]
         known = [other.words for other in others if self.speller.count(other.words)]
         is_understood = term.meaning or known
-        corrections = [] if is_understood or "spelling" in self._off else speller.correct(word, before, after)
+        corrections = [] if is_understood or not neighbours else speller.correct(word, *neighbours)
         if corrections and " " in corrections[0]:
             joined = (Wording(word, 1, Origin.FORM),)
             return [term._replace(typed=part, meant=part, others=joined) for part in corrections[0].split()]

@@ -33,7 +33,7 @@ from purport.understand.spelling import Speller
 
 # Unrelated words come nearly this close to some product or other.
 LEAST_COSINE = 0.42
-LEAST_COSINE_BESIDE_WORDS = 0.55  # where a corrected word may be the better guess
+LEAST_COSINE_BESIDE_CORRECTIONS = 0.55  # where a corrected word may be the better guess
 # Products that are not among the nearest are scored as if they were this near, so that the last of those gains little.
 USUAL_COSINE = 0.3
 Embed = Callable[[str], Sequence[float]]  # empty for a text that has no meaning
@@ -131,14 +131,23 @@ class Rendering:
             needed.append(thing)
         if needed:
             found = {"bool": {"must": found, "filter": needed}}
-        if self._embed and (plan.by_meaning or plan.is_foreign) and (vector := self._embed(plan.plain_words(False))):
-            floor = LEAST_COSINE if plan.by_meaning else LEAST_COSINE_BESIDE_WORDS
-            near = times(self._weights.meaning * len(plan.terms), self._nearest(vector, [], floor))
-            found = best_of([found, near])
+        if plan.by_meaning or plan.is_foreign:
+            found = self._with_meaning(found)
         if plan.substitutes_for and (title := self._places.title) and (available := in_stock(self._target)):
             alike = within(title.field, title.match(plan.substitutes_for, minimum_should_match="2<-60%"))
             found = any_of([times(10, found), times(0.1, {"bool": {"must": alike, "filter": available}})])
         return found
+
+    def _with_meaning(self, found: Json) -> Json:
+        """Beside a correction, the vector is one more guess. Otherwise it is all there is, and sets the order."""
+        plan = self.plan
+        words = plan.words(*(term for term in plan.terms if term.meaning))
+        if not (self._embed and (vector := self._embed(words))):
+            return found
+        if corrections(plan) and not plan.by_meaning:
+            near = self._nearest(vector, [], LEAST_COSINE_BESIDE_CORRECTIONS)
+            return best_of([found, times(self._weights.meaning * len(plan.terms), near)])
+        return any_of([found, times(self._weights.meaning_alone, self._nearest(vector, [], LEAST_COSINE))])
 
     def _is_needed(self, term: Term) -> bool:
         return self.plan.only_the_thing or (isinstance(term.meaning, Code) and term.meaning in self._binding)

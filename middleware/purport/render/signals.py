@@ -9,8 +9,8 @@ from purport.model.json import Json
 from purport.model.roles import Role
 from purport.model.size import Size
 from purport.model.words import Colour, Name
-from purport.plan.plan import Origin, Plan, Term
-from purport.render.clauses import any_of, unless, worth
+from purport.plan.plan import Plan, Term
+from purport.render.clauses import all_of, any_of, unless, worth
 from purport.render.exclusion import denial_clause
 from purport.render.places import Place, Places, scored
 from purport.render.stock import in_stock
@@ -21,6 +21,7 @@ from purport.understand.tokens import stem
 WINDOW_SLOP = 4  # lets two words stand three apart, or two apart in the other order
 SIGNALS = ("pairs", "as-written", "head", "stock", "variants")  # besides those named after a recogniser
 THING_SHARE = 0.15  # of a word's titles in which it says what the product is
+MOST_COMPANIONS = 80
 MOST_JOINED = 3
 AS_WRITTEN_TOO = "purport_english_as_written_too"  # the analyzer of a loaded index's text
 SHORT_QUERY = 3  # up to so many words, every two depend on each other
@@ -88,7 +89,7 @@ class Signals:
         """Stemming makes `lighting` of `light` and `organic` of `organizer`; the word itself counts for more."""
         title, schema = self._places.title, self._target.profile.schema
         written = [
-            [term.meant, *(other.words for other in term.others if other.origin is Origin.FORM)]
+            [term.meant, *(other.words for other in term.others if other.share >= 1)]
             for term in self._plan.terms
             if term.meant.isalpha()
         ]
@@ -122,18 +123,24 @@ class Signals:
             return any_of(denials) if (denials := list(self._denials())) else None
         if head is None or title is None:
             return None
-        roots = {stem(words.split()[-1]) for words in self._terms.wordings(head, title)}
-        asked = {stem(term.meant) for term in self._plan.terms} | roots
-        rivals = [word for root in sorted(roots) for word in vocabulary.rivals.get(root, "").split()]
-        rivals = [word for word in rivals if stem(word) not in asked]
+        wanted = [*(term.meant for term in self._plan.terms), *self._terms.wordings(head, title)]
+        asked = {stem(word) for words in wanted for word in words.split()}
+        rivals = [word for word in self._companions(vocabulary.rivals, head, title) if stem(word) not in asked]
         mentions = self._terms.in_title(head)
         return unless(mentions, within(title.field, title.match(" ".join(rivals)))) if rivals else mentions
 
+    def _companions(self, table: dict[str, str], head: Term, title: Place) -> list[str]:
+        roots = dict.fromkeys(stem(words.split()[-1]) for words in self._terms.wordings(head, title))
+        return [word for root in roots for word in table.get(root, "").split()][:MOST_COMPANIONS]
+
     def _is_the_thing(self) -> Iterator[Json]:
-        head, title = self._plan.head, self._places.title
-        if head and title and (thing := self.the_thing()):
-            # The more words a query has, the more they say by themselves what is wanted.
-            yield worth(self._weights.is_the_thing * title.share / len(self._plan.terms), thing)
+        """The more words a query has, the more they say by themselves what is wanted."""
+        head, title, words = self._plan.head, self._places.title, len(self._plan.terms)
+        if head and title and words <= SHORT_QUERY and (thing := self.the_thing()):
+            yield worth(self._weights.is_the_thing * title.share / words, thing)
+            if allies := self._companions(self._target.profile.vocabulary.allies, head, title):
+                marked = all_of([thing, within(title.field, title.match(" ".join(allies)))])
+                yield worth(self._weights.ally * title.share / words, marked)
 
     def _in_own_field(self, kind: type[Name | Colour], points: float) -> Iterator[Json]:
         for meaning in (reading.meaning for reading in self._plan.readings):

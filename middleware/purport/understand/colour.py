@@ -37,7 +37,9 @@ class Colours:
         coloured = {at for first, last, _ in spans for at in range(first, last)}
         for first, last, shade in spans:
             part = self._part(text, first, last, coloured)
-            yield Reading(first, last, Colour(shade.english, self._shades(shade, vocabulary), part), Evidence.HINT)
+            is_foreign = text.words[first] in self._palette.foreign
+            colour = Colour(shade.english, self._shades(shade, vocabulary), part, is_foreign)
+            yield Reading(first, last, colour, Evidence.HINT)
 
     def _spans(self, text: Text, vocabulary: Vocabulary) -> Iterator[tuple[int, int, Shade]]:
         done = 0

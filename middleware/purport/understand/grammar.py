@@ -4,7 +4,7 @@ from itertools import chain
 
 from purport.model.lexicon import Lexicon
 from purport.model.text import Shape, Text, Token
-from purport.understand.tokens import fold
+from purport.understand.tokens import fold, stem
 
 _ENDS_A_PHRASE = frozenset(",;:|")
 
@@ -18,18 +18,17 @@ class Grammar:
         self.asides = listed("asides")
         self.fillers = listed("asides", "en") | listed("fillers", "en")
         self.foreign_fillers = (self.asides | listed("fillers")) - self.fillers
+        self.accessories = frozenset(map(stem, listed("accessories")))
         colours = lexicon["colours"]["en"]
-        self._never_heads = listed("never_heads") | {
-            *colours["shades"],
-            *chain.from_iterable(colours["names"].values()),
-        }
+        named = chain(*colours["shades"].values(), *colours["names"].values())
+        self._never_heads = listed("never_heads") | (set(named) - set(colours["things"]))
 
-    def heads(self, title: Text) -> set[str]:
+    def heads(self, title: Text) -> list[str]:
         """Stems that may say what the product is: the last word of each run of words, up to the title's first aside.
 
         `Oak desk 120 cm with drawer` gives `desk`, and `Laptop sleeve for tablet` gives `sleev`.
         """
-        heads: set[str] = set()
+        heads: list[str] = []
         last: Token | None = None
         words = 0
         after_number = False
@@ -46,8 +45,8 @@ class Grammar:
                 last, words = (token, words + 1) if len(token.text) > 1 else (last, words)
             elif last and (ends or not token.glued or token.text == "/"):
                 # The first word of a longer title is a brand or a modifier.
-                heads.update([last.stem] if words > 1 or ends else [])
+                heads += [last.stem] if words > 1 or ends else []
                 last = None
             if ends and heads:
                 return heads
-        return heads | {last.stem} if last else heads
+        return [*heads, last.stem] if last else heads

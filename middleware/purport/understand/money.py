@@ -29,9 +29,8 @@ class Prices:
         self._lead_ins = listed_phrases(lexicon, "prices", "lead_ins")
 
     def __call__(self, text: Text, context: Context) -> Iterator[Reading[Meaning]]:
-        if not has_field(context.profile, "price"):
-            return
-        yield from self._orders(text, context.profile)
+        if has_field(context.profile, "price"):
+            yield from self._orders(text, context.profile)
         if amounts := list(self._amounts.find(text, _sold_in(context))):
             for bound in self._comparators.bounds(text, amounts):
                 yield from self._read(text, bound, context)
@@ -43,6 +42,10 @@ class Prices:
         if evidence is None:
             return
         limit = _limit(bound, context)
+        if not has_field(context.profile, "price"):
+            if not any(amount.currency for amount in bound.amounts):
+                return
+            limit = replace(limit, unapplied="the catalogue has no prices")
         yield Reading(first, last, limit, evidence)
         # A guess takes no lead-in, so that a size or a rating of the same number is never the shorter reading.
         if evidence is not Evidence.GUESS and (lead_in := self._lead_ins.before(text.words, first)):

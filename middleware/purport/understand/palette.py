@@ -48,7 +48,7 @@ class Palette:
         self.modifiers: dict[str, str] = {name: name for name in english["modifiers"]}
         self.foreign: set[str] = set()
         self._changes: dict[str, list[float]] = english["modifiers"]
-        for words in lexicon["colours"].values():
+        for language, words in lexicon["colours"].items():
             for name, spellings in words.get("modifier_names", {}).items():
                 self.modifiers |= dict.fromkeys(map(phrase, spellings), name)
             for name, spellings in words.get("names", {}).items():
@@ -56,7 +56,7 @@ class Palette:
                 assert shade is not None, f"{name} is not an English colour"
                 added = {phrase(spelling) for spelling in spellings} - self.shades.keys()
                 self.shades |= dict.fromkeys(added, shade)
-                self.foreign |= added
+                self.foreign |= set() if language == "en" else added
         self.first_words = {name.split()[0] for name in self.shades} | self.modifiers.keys()
 
     def shade(self, words: Sequence[str]) -> Shade | None:

@@ -58,7 +58,7 @@ def time_step(step: str, queries: list[str], profile: bytes, rules: Rules) -> li
         fired = rewriter._rules.fire(tokenize(query))
         return rewriter._reader.read(fired.text, context, fired.literal)
 
-    return microseconds(read if step == "read" else rewriter._plan, queries)
+    return microseconds(read if step == "read" else rewriter.plan, queries)
 
 
 def main() -> None:

@@ -121,3 +121,9 @@ def test_down_spares_a_process_that_inherited_the_id(folder):
     finally:
         bystander.kill()
         bystander.wait()
+
+
+def test_a_record_of_a_newer_release_is_refused(tmp_path):
+    (tmp_path / "running.json").write_text('{"pid": 1, "port": 1, "version": "3.5", "knn": true, "format": 2}')
+    with pytest.raises(PurportError, match="Upgrade purport"):
+        Node(tmp_path, tmp_path).running()

@@ -1,4 +1,5 @@
 import json
+from contextlib import ExitStack
 
 import pytest
 from click.testing import CliRunner
@@ -19,6 +20,7 @@ from purport.model.errors import PurportError
 from purport.model.vector import vector_field
 from support.managed import AGREEING, documents, found, load, plain_index, products, write_rows
 from support.relay import Relay, error
+from support.traffic import Traffic
 
 VARIED = [
     {"id": "a", "title": "<b>Red</b> dresses", "price": 20, "status": "active", "ean": 95205603217, "stock": 3},
@@ -162,6 +164,19 @@ def test_a_load_keeps_what_is_written_while_it_runs(client, index_name, tmp_path
     client.delete(index=index_name, id="4")
     roll_back(client, index_name)
     assert documents(client, index_name) == {id: product for id, product in seen.items() if id != "4"}
+
+
+def test_a_load_under_traffic_loses_nothing(cluster_url, client, index_name, tmp_path):
+    load(client, index_name, tmp_path, products(20))
+    traffic = Traffic(index_name, [cluster_url] * 2, cluster_url, {"match": {"title": "oak"}}, 20)
+    with ExitStack() as running:
+
+        def start(reached, done, total):
+            if reached == "Reading":
+                running.enter_context(traffic)
+
+        assert load(client, index_name, tmp_path, products(20), user=User(progress=start)).carried
+    assert (traffic.damage(client), traffic.failed_searches) == (([], []), [])
 
 
 def test_a_write_that_the_new_version_refuses_stops_the_load(client, index_name, tmp_path):

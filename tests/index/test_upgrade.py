@@ -1,9 +1,12 @@
+import json
 import random
 from dataclasses import replace
 
 import pytest
+from click.testing import CliRunner
 from opensearchpy import helpers
 
+from purport.cli.main import main
 from purport.index.choices import Choices
 from purport.index.lease import Lease, claims
 from purport.index.ledger import Ledger
@@ -105,6 +108,16 @@ def test_the_sites_mapping_routing_aliases_and_versions_are_kept(client, index_n
     restored = client.get(index=index_name, id="1", routing="b")
     assert (restored["_source"], restored["_version"]) == ({"title": "Ash", "shop": "b"}, 52)
     client.delete(index=index_name, id="1", routing="b")
+
+
+def test_the_printed_mapping_can_be_applied_by_hand(cluster_url, client, index_name):
+    plain_index(client, f"{index_name}_v1", products(2))
+    printed = CliRunner().invoke(
+        main, ["index", "mapping", f"{index_name}_v1", "--no-vectors", "--upstream", cluster_url]
+    )
+    plain_index(client, f"{index_name}-purport-1", products(2), **json.loads(printed.stdout), aliases={index_name: {}})
+    assert sync_index(client, index_name).corrected == 2
+    assert load_profile(client, index_name).managed and plan(client, index_name).changes == []
 
 
 def test_a_new_mapping_reindexes_without_embedding_and_new_roles_need_no_reindex(client, index_name, tmp_path):

@@ -1,11 +1,13 @@
 import gzip
 import io
 import json
+import tracemalloc
 from datetime import date
 
 import pytest
 from openpyxl import Workbook
 
+from purport.ingest.read import CatalogueFile
 from purport.model.errors import PurportError
 
 PRODUCTS = [{"id": "01", "title": "Desk", "price": 5.5, "tags": ["a"]}, {"id": "02", "title": "Lamp", "price": 6}]
@@ -137,3 +139,20 @@ def test_workbook(read):
 def test_unreadable_files_say_why(read, name, content, message):
     with pytest.raises(PurportError, match=message):
         read(content, name)
+
+
+def test_a_workbooks_rows_are_not_kept_in_memory(tmp_path):
+    def peak(rows):
+        book = Workbook()
+        for number in range(1, rows):
+            book.active.append([number if number > 1 else "price"])
+            book.active.row_dimensions[number].height = 13  # as LibreOffice writes every row
+        book.save(path := tmp_path / "tall.xlsx")
+        tracemalloc.start()
+        CatalogueFile(path)
+        highest = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return highest
+
+    peak(10)  # loads the lexicon
+    assert peak(4000) - peak(1000) < 300_000

@@ -156,6 +156,8 @@ def mapping(name: str, upstream: str, as_json: bool, **rest: Any) -> None:
     """Print the settings and mapping that an upgrade would use, as the JSON that creates an index."""
     client = connect(upstream)
     print_json(plan_upgrade(client, Versions(client, name), _choices(**rest), User(notice=warn)).definition)
+    advice = "Create INDEX-purport-N from this, give it the alias INDEX, and run `purport index sync INDEX`."
+    click.echo(advice, err=True)
 
 
 @index_command

@@ -5,11 +5,11 @@ from datetime import datetime
 from typing import Any
 
 from purport.index.definition import shipped
+from purport.ingest.rows import MAX_COLUMNS
 from purport.model.errors import PurportError
 from purport.model.json import Json
 from purport.model.roles import Role, Roles
 
-MAX_FIELDS = 5000
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:T\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?(?:Z|[+-]\d\d:?\d\d)?)?", re.ASCII)
 _CONTAINERS = {"object", "nested"}
 # Sites search these with words, and a number field would refuse such a query.
@@ -58,9 +58,9 @@ class FieldTypes:
 
     def _note(self, path: str, kind: str) -> None:
         self._kinds.setdefault(path, set()).add(kind)
-        if len(self._kinds) > MAX_FIELDS:
+        if len(self._kinds) > MAX_COLUMNS:
             raise PurportError(
-                f"The file has over {MAX_FIELDS:,} different fields, the last being {path!r}. "
+                f"The file has over {MAX_COLUMNS:,} different fields, the last being {path!r}. "
                 "Turn objects whose keys vary into lists of names and values."
             )
 

@@ -167,14 +167,7 @@ def _design(
         user.notice(f"{path!r} is an object in some rows and a value in others, so it is kept but cannot be searched.")
     encoder, dimension = choices.encoder(earlier, dialect, user)
     site_mapping = bool(earlier and earlier.site_mapping)
-    manifest = Manifest(
-        versions.name,
-        roles,
-        encoder,
-        overrides=overrides,
-        site_mapping=site_mapping,
-        site_alias=versions.is_sites_alias,
-    )
+    manifest = versions.new_manifest(roles, encoder, overrides, site_mapping)
     site = _site_definition(current, rows.types.properties(roles))
     return manifest, managed_definition(site, manifest, dialect, dimension)
 

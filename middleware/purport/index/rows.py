@@ -1,19 +1,17 @@
 """A first look at every row of a catalogue file, before the cluster is touched."""
 
 import random
-import sqlite3
 from collections.abc import Iterator
-from contextlib import closing
 from dataclasses import dataclass, replace
 
 from purport.index.enrich import site_fields
 from purport.index.fields import FieldTypes
 from purport.index.user import User
 from purport.ingest.read import CatalogueFile, Refused, Row
+from purport.ingest.spool import Scratch
 from purport.model.json import Json
 
 _SAMPLE = 1000
-_MAX_ID_BYTES = 512  # the cluster's limit, past which it refuses a whole bulk request
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,43 +27,37 @@ class CheckedRows:
             user.notice(note)
         self._file = file
         self._left_out: set[int] = set()
+        self._ids = Scratch("(id TEXT PRIMARY KEY, position INT, line INT) WITHOUT ROWID")
         self.types = FieldTypes()
         self.sample: list[Json] = []
         self.refused: list[Refused] = []
         self.duplicates: list[Duplicate] = []
         chance = random.Random(0)
         seen = 0
-        with closing(sqlite3.connect("")) as ids:  # a temporary file, so that memory stays flat
-            ids.execute("CREATE TABLE ids (id TEXT PRIMARY KEY, position INT, line INT) WITHOUT ROWID")
-            for position, row in enumerate(self._rows()):
-                if position % 1000 == 0:
-                    user.progress("Checking", position, file.total)
-                if isinstance(row, Refused):
-                    self.refused.append(row)
-                    continue
-                self._note_id(ids, position, row)
-                self.types.add(row.source)
-                seen += 1
-                if len(self.sample) < _SAMPLE:
-                    self.sample.append(row.source)
-                elif (place := chance.randrange(seen)) < _SAMPLE:
-                    self.sample[place] = row.source
+        for position, row in enumerate(self._rows()):
+            if position % 1000 == 0:
+                user.progress("Checking", position, file.total)
+            if isinstance(row, Refused):
+                self.refused.append(row)
+                continue
+            self._note_id(position, row)
+            self.types.add(row.source)
+            seen += 1
+            if len(self.sample) < _SAMPLE:
+                self.sample.append(row.source)
+            elif (place := chance.randrange(seen)) < _SAMPLE:
+                self.sample[place] = row.source
         self.total = seen - len(self.duplicates)
 
-    def _note_id(self, ids: sqlite3.Connection, position: int, row: Row) -> None:
-        if earlier := ids.execute("SELECT position, line FROM ids WHERE id = ?", [row.id]).fetchone():
+    def _note_id(self, position: int, row: Row) -> None:
+        if earlier := self._ids.db.execute("SELECT position, line FROM scratch WHERE id = ?", [row.id]).fetchone():
             self._left_out.add(earlier[0])
             self.duplicates.append(Duplicate(earlier[1], row.id, row.line))
-        ids.execute("REPLACE INTO ids VALUES (?, ?, ?)", [row.id, position, row.line])
+        self._ids.db.execute("REPLACE INTO scratch VALUES (?, ?, ?)", [row.id, position, row.line])
 
     def _rows(self) -> Iterator[Row | Refused]:
         for row in self._file.rows():
-            if isinstance(row, Refused):
-                yield row
-            elif not 0 < len(row.id.encode()) <= _MAX_ID_BYTES:
-                yield Refused(row.line, f"its id must have 1 to {_MAX_ID_BYTES} bytes")
-            else:
-                yield replace(row, source=site_fields(row.source))
+            yield row if isinstance(row, Refused) else replace(row, source=site_fields(row.source))
 
     def __iter__(self) -> Iterator[Row]:
         """The rows to load."""

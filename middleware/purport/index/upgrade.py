@@ -54,14 +54,7 @@ def plan_upgrade(client: OpenSearch, versions: Versions, choices: Choices, user:
     roles, overrides = roles_of(client, versions.name, earlier, choices)
     encoder, dimension = choices.encoder(earlier, dialect, user)
     site_mapping = earlier is None or earlier.site_mapping or bool(choices.mapping)
-    wanted = Manifest(
-        versions.name,
-        roles,
-        encoder,
-        overrides=overrides,
-        site_mapping=site_mapping,
-        site_alias=versions.is_sites_alias,
-    )
+    wanted = versions.new_manifest(roles, encoder, overrides, site_mapping)
     definition = managed_definition(overlaid(current.definition, choices.mapping), wanted, dialect, dimension)
     manifest = read_manifest(definition["mappings"])
     assert manifest

@@ -8,6 +8,7 @@ from opensearchpy import NotFoundError, OpenSearch
 from purport.index.manifest import Manifest, read_manifest, with_manifest
 from purport.model.errors import PurportError
 from purport.model.json import Json
+from purport.model.roles import Overrides, Roles
 
 HIDDEN = "index.hidden"
 WRITE_BLOCK = "index.blocks.write"
@@ -123,6 +124,12 @@ class Versions:
     def holders(self, encoder: str | None) -> list[str]:
         everyone = [*self.own, *filter(None, [self.current])]
         return sorted({each.index for each in everyone if each.manifest and each.manifest.encoder == encoder})
+
+    def new_manifest(self, roles: Roles, encoder: str | None, overrides: Overrides, site_mapping: bool) -> Manifest:
+        site_alias = self.is_sites_alias
+        return Manifest(
+            self.name, roles, encoder, overrides=overrides, site_mapping=site_mapping, site_alias=site_alias
+        )
 
     def next_names(self) -> tuple[str, str | None]:
         """The name of a new version, and the name under which the current one will be kept."""

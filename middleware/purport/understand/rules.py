@@ -7,11 +7,10 @@ from typing import NamedTuple
 from purport.model.json import Json
 from purport.model.rules import CAPTURE, Alternative, Kind, Rule, Rules, Trigger, synonym_group
 from purport.model.text import Shape, Text, Token
-from purport.understand.rules_index import Match, RuleIndex
+from purport.understand.rules_index import Entry, Match, RuleIndex, alternatives
 from purport.understand.tokens import tokenize
 
 _LONGEST_LABEL = 200
-_ACTING = frozenset({Kind.BOOST, Kind.BURY, Kind.PIN, Kind.FILTER, Kind.REDIRECT})
 # Each of these saves a little on a path that has a few microseconds in all.
 _SYNONYM, _REPLACE, _LITERAL = Kind.SYNONYM, Kind.REPLACE, Kind.LITERAL
 _new = tuple.__new__
@@ -80,17 +79,16 @@ class RuleBook:
         if not matches:
             return _new(Fired, (text, (), (), (), None, ()))
         acting: dict[int, Firing] = {}
-        offers, literal, fired = _sort_out(text, matches, acting)
+        offers, replacements, literal, fired = _sort_out(text, matches, acting)
         synonyms: list[Synonym] = []
-        if _REPLACE in offers and (replaced := _replace(text, offers[_REPLACE])):
+        if replacements and (replaced := _replace(text, replacements)):
             text, synonyms = replaced
-            typed = [firing for offer in offers[_REPLACE] for firing in offer.firings]
-            offers, literal, fired = _sort_out(text, self._index.find(text), acting)
-            fired = typed + fired
-        if _SYNONYM in offers:
-            synonyms = _with_synonyms(synonyms, offers[_SYNONYM], fired)
+            offers, _, literal, fired = _sort_out(text, self._index.find(text), acting)
+            fired = [firing for _, _, firings, _ in replacements for firing in firings] + fired
+        if offers:
+            synonyms = _with_synonyms(synonyms, offers, fired)
         actions, redirect = [], None
-        for order in sorted(acting):
+        for order in sorted(acting) if acting else ():
             firing = acting[order]
             if not firing.rule.url:
                 actions.append(firing)
@@ -101,73 +99,65 @@ class RuleBook:
         return _new(Fired, (text, synonyms, literal, actions, redirect, fired))
 
 
-class _Offer(NamedTuple):
-    """What the synonyms, or the replacements, over the same tokens put forward."""
-
-    first: int
-    last: int
-    firings: list[Firing]
-    triggers: list[str]
+# The synonyms, or the replacements, over text.tokens[first:last]. A plain tuple, like `Match`.
+_Offer = tuple[int, int, list[Firing], list[Entry]]
 
 
 def _sort_out(
     text: Text, matches: list[Match], acting: dict[int, Firing]
-) -> tuple[dict[Kind, list[_Offer]], list[tuple[int, int]], list[Firing]]:
-    """Adds to `acting`, and gives the offers, the literal ranges and the rules that made those ranges.
+) -> tuple[list[_Offer], list[_Offer], list[tuple[int, int]], list[Firing]]:
+    """Adds to `acting`, and gives the synonyms, the replacements, the literal ranges and the rules that made those.
 
     Where offers of one kind overlap, the leftmost and then the longest wins.
     """
-    offers: dict[Kind, list[_Offer]] = {}
-    literal, fired = [], []
+    synonyms: list[_Offer] = []
+    replacements: list[_Offer] = []
+    literal, fired, tokens = [], [], text.tokens
     for first, last, entries, capture in matches:
-        start, end = text.tokens[first].start, text.tokens[last - 1].end
-        for order, rule, trigger, _ in entries:
-            kind, firing = rule.kind, _new(Firing, (_filled_in(rule, capture) if capture else rule, start, end))
-            if kind in _ACTING:
-                acting.setdefault(order, firing)
+        start, end = tokens[first].start, tokens[last - 1].end
+        for entry in entries:
+            if capture:
+                entry = _filled_in(entry, capture)
+            kind, firing = entry.kind, _new(Firing, (entry.rule, start, end))
+            if kind is _SYNONYM or kind is _REPLACE:
+                held = synonyms if kind is _SYNONYM else replacements
+                if not held or first >= held[-1][1]:
+                    held.append((first, last, [firing], [entry]))
+                elif first == held[-1][0] and last > held[-1][1]:
+                    held[-1] = first, last, [firing], [entry]
+                elif (first, last) == held[-1][:2]:
+                    held[-1][2].append(firing)
+                    held[-1][3].append(entry)
             elif kind is _LITERAL:
                 literal.append((first, last))
                 fired.append(firing)
-            elif not (held := offers.setdefault(kind, [])) or first >= held[-1].last:
-                held.append(_new(_Offer, (first, last, [firing], [trigger.phrase])))
-            elif first == held[-1].first and last > held[-1].last:
-                held[-1] = _new(_Offer, (first, last, [firing], [trigger.phrase]))
-            elif first == held[-1].first and last == held[-1].last:
-                held[-1].firings.append(firing)
-                held[-1].triggers.append(trigger.phrase)
-    return offers, literal, fired
+            else:
+                acting.setdefault(entry.order, firing)
+    return synonyms, replacements, literal, fired
 
 
-def _filled_in(rule: Rule, capture: str) -> Rule:
-    alternatives = (Alternative(phrase.replace(CAPTURE, capture), weight) for phrase, weight in rule.alternatives)
+def _filled_in(entry: Entry, capture: str) -> Entry:
+    phrases = (Alternative(phrase.replace(CAPTURE, capture), weight) for phrase, weight in entry.rule.alternatives)
     conditions = (
         replace(condition, values=tuple(value.replace(CAPTURE, capture) for value in condition.values))
-        for condition in rule.conditions
+        for condition in entry.rule.conditions
     )
-    return replace(rule, alternatives=tuple(alternatives), conditions=tuple(conditions))
-
-
-def _phrases(offer: _Offer) -> dict[str, Alternative]:
-    """Of two rules that offer one phrase, the earlier gives its weight."""
-    phrases: dict[str, Alternative] = {}
-    for firing in offer.firings:
-        for other in firing.rule.alternatives:
-            phrases.setdefault(other.phrase, other)
-    return phrases
+    rule = replace(entry.rule, alternatives=tuple(phrases), conditions=tuple(conditions))
+    return entry._replace(rule=rule, others=alternatives([rule], [entry.trigger]))
 
 
 def _with_synonyms(replaced: list[Synonym], offers: list[_Offer], fired: list[Firing]) -> list[Synonym]:
     """Adds to `fired`. Words that a replacement gave synonyms of its own get no more."""
     synonyms = []
-    for offer in offers:
-        if replaced and any(offer.first < other.last and other.first < offer.last for other in replaced):
+    for first, last, firings, entries in offers:
+        if replaced and any(first < other.last and other.first < last for other in replaced):
             continue
-        others = _phrases(offer)
-        for phrase in offer.triggers:
-            others.pop(phrase, None)
+        others = entries[0].others
+        if len(entries) > 1:
+            others = alternatives([entry.rule for entry in entries], [entry.trigger for entry in entries])
         if others:
-            synonyms.append(_new(Synonym, (offer.first, offer.last, tuple(others.values()))))
-            fired += offer.firings
+            synonyms.append(_new(Synonym, (first, last, others)))
+            fired += firings
     return sorted(replaced + synonyms) if replaced else synonyms
 
 
@@ -177,13 +167,13 @@ def _replace(text: Text, offers: list[_Offer]) -> tuple[Text, list[Synonym]] | N
     synonyms: list[Synonym] = []
     spellings: dict[int, str] = {}
     done = 0
-    for offer in offers:
-        tokens += text.tokens[done : offer.first]
-        done = offer.last
-        if phrases := tuple(_phrases(offer).values()):
+    for first, last, _, entries in offers:
+        tokens += text.tokens[done:first]
+        done = last
+        if phrases := alternatives(entry.rule for entry in entries):
             phrase = tokenize(phrases[0].phrase)
             spellings |= {len(tokens) + at: phrase.typed(at, at + 1) for at in range(len(phrase.tokens))}
-            new = _tokens_over(phrase, text.tokens[offer.first : offer.last])
+            new = _tokens_over(phrase, text.tokens[first:last])
             if new and phrases[1:]:
                 synonyms.append(Synonym(len(tokens), len(tokens) + len(new), phrases[1:]))
             tokens += new

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from purport.model.rules import Rule, Trigger
+from purport.model.rules import Alternative, Kind, Rule, Trigger
 from purport.model.text import Shape, Text, Token
 from purport.understand.tokens import tokenize
 
@@ -16,12 +16,25 @@ _ENDS_IN_INITIALS = re.compile(r"\b[b-df-hj-np-tv-xz]{1,3}[b-df-hj-np-rtv-xz]$",
 class Entry(NamedTuple):
     order: int  # the rule's place among the rules
     rule: Rule
+    kind: Kind
+    others: tuple[Alternative, ...]  # the rule's alternatives, each once, without the trigger's own phrase
     trigger: Trigger
     words: tuple[str, ...]  # that must be typed just so; none when stems are enough
 
 
 # Covers text.tokens[first:last], with what a trigger's `*` stood for. A plain tuple, as many queries make one.
 Match = tuple[int, int, list[Entry], str]
+
+
+def alternatives(rules: Iterable[Rule], typed: Iterable[Trigger] = ()) -> tuple[Alternative, ...]:
+    """Other than what was typed. Of two rules that offer one phrase, the earlier gives its weight."""
+    phrases: dict[str, Alternative] = {}
+    for rule in rules:
+        for other in rule.alternatives:
+            phrases.setdefault(other.phrase, other)
+    for trigger in typed:
+        phrases.pop(trigger.phrase, None)
+    return tuple(phrases.values())
 
 
 class _Node:
@@ -58,7 +71,8 @@ class RuleIndex:
             entries = node.restricted = node.restricted or []
         else:
             entries = node.anywhere = node.anywhere or []
-        entries.append(Entry(order, rule, trigger, tuple(token.text for token in tokens) if trigger.exact else ()))
+        words = tuple(token.text for token in tokens) if trigger.exact else ()
+        entries.append(Entry(order, rule, rule.kind, alternatives([rule], [trigger]), trigger, words))
 
     def find(self, text: Text) -> list[Match]:
         """Every match, from left to right."""

@@ -26,7 +26,7 @@ from purport.engine.client import connect, redacted
 from purport.engine.embedded.node import HOST, free_port, is_free
 from purport.engine.state import StateStore
 from purport.index.choices import Choices
-from purport.index.load import BadLoad, load_index
+from purport.index.load import BadLoad, LoadReport, load_index
 from purport.index.prune import prune_index
 from purport.index.user import User
 from purport.index.versions import Versions
@@ -61,11 +61,14 @@ def demo(path: Path | None, no_serve: bool, port: int | None, index: str, upstre
         if click.get_current_context().get_parameter_source("upstream") is ParameterSource.DEFAULT:
             upstream = stack.enter_context(embedded_engine())
         cluster = connect(upstream)
-        roles = _load(cluster, index, file)
+        report = _load(cluster, index, file)
+        roles = report.roles or Roles()
         port = port or free_port(PROXY_PORT)
         process = stack.enter_context(proxy_process(upstream, port))
         url = f"http://{HOST}:{port}"
-        searches = searches_from(_some_products(cluster, index), roles) if path else sample_searches()
+        searches = (
+            searches_from(_some_products(cluster, index), roles) if path else sample_searches(bool(report.encoder))
+        )
         _show_examples(cluster, url, index, searches, roles)
         if no_serve:
             return
@@ -95,7 +98,7 @@ def _write_sample(folder: Path) -> Path:
     return path
 
 
-def _load(cluster: OpenSearch, index: str, file: CatalogueFile) -> Roles:
+def _load(cluster: OpenSearch, index: str, file: CatalogueFile) -> LoadReport:
     state = StateStore(cluster)
     if _uuids(cluster, index) - (state.get(MADE_BY_DEMO, index, set[str]) or set()):
         raise PurportError(f"The index {index!r} is not the demo's, so it stays as it is. Choose another with --index.")
@@ -110,7 +113,7 @@ def _load(cluster: OpenSearch, index: str, file: CatalogueFile) -> Roles:
     prune_index(cluster, index, User(confirm=lambda question: True))
     show_rows(file.path, report)
     click.echo(f"Loaded {report.products:,} products into {index}.")
-    return report.roles or Roles()
+    return report
 
 
 def _uuids(cluster: OpenSearch, index: str) -> set[str]:

@@ -14,8 +14,8 @@ FIRST_MODEL = 4100
 TEMPLATES = ("title", "description", "ingredients")
 
 
-def sample_searches() -> dict[str, str]:
-    return dict(SHOP["searches"])
+def sample_searches(has_vectors: bool) -> dict[str, str]:
+    return dict(SHOP["searches"] + SHOP["searches_by_meaning"] * has_vectors)
 
 
 def sample_products() -> Iterator[Json]:

@@ -25,6 +25,7 @@ START_SECONDS = 240
 RECOVERY_SECONDS = 60
 STOP_SECONDS = 60
 WORKING_MEGABYTES = 100
+RECORD_FORMAT = 1
 SETTINGS = {
     "cluster.name": "purport",
     "discovery.type": "single-node",
@@ -42,7 +43,7 @@ class Running(msgspec.Struct, frozen=True):
     port: int
     version: str
     knn: bool
-    format: int = 1
+    format: int = RECORD_FORMAT
 
     @property
     def url(self) -> str:
@@ -62,6 +63,8 @@ class Node:
         """Process ids are reused, so the recorded one counts only while it still serves this folder's data."""
         with suppress(FileNotFoundError, msgspec.DecodeError, psutil.Error):
             record = msgspec.json.decode(self._record.read_bytes(), type=Running)
+            if record.format > RECORD_FORMAT:
+                raise PurportError(f"{self._record} was written by a newer release of purport. Upgrade purport.")
             if f"-Epath.data={self.folder / record.version / 'data'}" in psutil.Process(record.pid).cmdline():
                 return record
         return None

@@ -9,8 +9,9 @@ import numpy as np
 from purport.evaluate.cases import Case
 from purport.evaluate.metrics import ndcg
 from purport.learn.bench import Bench
-from purport.learn.fit import GROUPS, Floats, Tuning, with_worth
+from purport.learn.fit import GROUPS, Tuning, with_worth
 from purport.learn.history import History, Slices
+from purport.learn.listwise import Floats
 from purport.learn.train import Trainer
 from purport.model.errors import PurportError
 from purport.model.learned import Learned
@@ -19,7 +20,8 @@ PARTS = {
     "memory": ("memory",),
     "classifier": ("classifier",),
     "popularity": ("popularity",),
-    "word importance": ("needed", "unprompted", "words"),
+    "vectors": ("vectors",),
+    "word importance": ("needed", "unprompted"),
     "ranking weights": tuple(GROUPS),
 }
 # Held-back judgments are of other queries, and how often a product was judged says nothing about it.
@@ -51,7 +53,8 @@ def learn(bench: Bench, trainer: Trainer, history: History, slices: Slices, step
             f"{len(history.evidence):,} usable {'judgments' if history.is_judged else 'clicks'} are too few to hold "
             "some queries back and check a model on them. Collect more, and try again."
         )
-    parts = {part: names for part, names in PARTS.items() if not (history.is_judged and part in ONLY_FROM_CLICKS)}
+    impossible = (*(ONLY_FROM_CLICKS if history.is_judged else ()), *(() if bench.encode else ("vectors",)))
+    parts = {part: names for part, names in PARTS.items() if part not in impossible}
     step("Training on the past")
     draft = trainer.train(slices.past, [name for names in parts.values() for name in names])
     draft = replace(draft, encoder=bench.profile.encoder)
@@ -62,7 +65,7 @@ def learn(bench: Bench, trainer: Trainer, history: History, slices: Slices, step
     for part, names in parts.items():
         step(f"Trying {part}")
         more = list(dict.fromkeys([*signals, *names]))
-        candidate = tuning.fitted(draft, more)
+        candidate = tuning.fitted(more)
         new_marks = _marks(bench, slices.checking, candidate)
         trials.append(compare(part, slices.checking, marks, new_marks))
         if trials[-1].kept:

@@ -14,8 +14,8 @@ from purport.evaluate.cases import Case
 from purport.evaluate.metrics import ndcg
 from purport.learn.bench import Bench
 from purport.learn.course import Step, Trial, compare
-from purport.learn.fit import Floats
 from purport.learn.history import Example, History, Slices, cases_of
+from purport.learn.listwise import Floats
 from purport.learn.train import seconded
 from purport.model.errors import PurportError
 from purport.model.profile import Profile

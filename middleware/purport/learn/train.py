@@ -21,6 +21,7 @@ MOST_QUERIES = 150_000  # the most frequent
 DOUBT = 2  # clicks: with so many, a query's memory counts by half
 LEAST_SHARE = 0.005
 POPULAR_PRODUCTS, POPULARITY_STEP = 300, 0.5  # their ids go out with every search
+FASHION = 5  # what is popular changes so many times faster than what a query means
 SHORTEST_ID, FEWEST_TYPED_IDS = 5, 3
 _DAY = 86400
 
@@ -61,7 +62,7 @@ class Trainer:
             products=tuple(products) if needs_products else (),
             memory=_memory(read, evidence, spelled, products, half_life) if "memory" in signals else {},
             tree=_tree(tallies, spelled, products) if "classifier" in signals and tallies else None,
-            popular=_popular(evidence, half_life / 3) if "popularity" in signals else (),
+            popular=_popular(evidence, half_life / FASHION) if "popularity" in signals else (),
             words=self._words(tallies) if "needed" in signals else {},
         )
 

@@ -63,4 +63,4 @@ class Prediction:
     admitted: tuple[str, ...] = ()  # so likely that they are hits whatever words they have
     guessed: tuple[str, ...] = ()  # less likely; hits only where a poor one sinks to the end
     popular: tuple[Level, ...] = ()  # in points
-    is_remembered: bool = False
+    remembered: tuple[str, ...] = ()  # chosen for this very query

@@ -6,7 +6,7 @@ from purport.model.code import Code
 from purport.model.json import Json
 from purport.model.learned import Prediction
 from purport.plan.plan import Plan
-from purport.render.clauses import all_of, best_of, worth
+from purport.render.clauses import all_of, any_of, best_of, worth
 from purport.render.coverage import Coverage
 from purport.render.terms import TermClauses
 
@@ -42,13 +42,13 @@ class Clicks:
             for levels in (own, popular)
             if levels
         ]
-        # A new product has no clicks. Where it has every word, only what shoppers chose for this very query outranks
-        # it without them.
+        # A new product has no clicks. Where it has every word, nothing that lacks one outranks it, unless shoppers
+        # chose that for this very query.
         guessed = max((points for points, _ in popular), default=0)
-        if not self._prediction.is_remembered:
+        if not self._prediction.remembered:
             guessed += max((points for points, _ in own), default=0)
         if guessed and len(self._plan.terms) <= MOST_COMPLETE_TERMS:
-            clauses.append(worth(guessed, self._complete()))
+            clauses.append(worth(guessed, any_of([self._complete(), _ids(self._prediction.remembered)])))
         return clauses
 
     def lift(self, found: Json) -> Json:

@@ -1,0 +1,60 @@
+"""Fits a linear ranking: each hit's score plus a weighted sum of its values."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+from scipy.special import log_softmax
+
+Floats = NDArray[np.float64]
+
+CAUTION = 1  # pulls what the queries say little about towards no change
+FLATTENING = 0.7  # the power of a query's weight, so that a few frequent ones do not settle everything
+STEPS = (0, 0.3, 0.7, 1.2, 2, 3, 5)
+ERRORS = 2  # standard errors, by which a step has to be better
+_DISCOUNTS = 1 / np.log2(np.arange(10) + 2)
+
+
+class Lists(NamedTuple):
+    scores: Floats  # by query and hit; far below zero where a query has no more hits
+    values: Floats  # by query, hit and signal
+    gains: Floats  # by query and hit, as shares of the query's
+    weights: Floats  # by query
+
+
+def fit(lists: Lists, bounds: Sequence[tuple[float, float]]) -> Floats:
+    """ListNet (Cao, Qin, Liu, Tsai and Li, 2007)."""
+    gains = lists.gains * lists.weights[:, None] ** FLATTENING
+    totals = gains.sum(axis=1, keepdims=True)
+
+    def loss(parameters: Floats) -> tuple[float, Floats]:
+        sharpness, worth = parameters[0], parameters[1:]
+        points = lists.scores + lists.values @ worth
+        logs = log_softmax(sharpness * points, axis=1)
+        error = np.exp(logs) * totals - gains
+        slopes = sharpness * np.tensordot(error, lists.values, 2) + 2 * CAUTION * worth
+        return CAUTION * worth @ worth - (gains * logs).sum(), np.r_[(error * points).sum(), slopes]
+
+    start = np.r_[1.0, np.zeros(len(bounds))]
+    best: Floats = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=[(0.05, 5), *bounds]).x[1:]
+    return best
+
+
+def climb(lists: Lists, worth: Floats) -> Floats:
+    """Coordinate ascent on DCG, for signals that order the first few hits. It moves only on clear evidence."""
+    share = lists.weights / lists.weights.sum()
+
+    def dcg(worth: Floats) -> Floats:
+        top = np.argsort(-(lists.scores + lists.values @ worth), axis=1, kind="stable")[:, : len(_DISCOUNTS)]
+        return np.take_along_axis(lists.gains, top, axis=1) @ _DISCOUNTS[: top.shape[1]]
+
+    def sure_gain(change: Floats) -> float:
+        return float(share @ change - ERRORS * np.linalg.norm(share * (change - share @ change)))
+
+    for signal in [*range(len(worth))] * 2:
+        now = dcg(worth)
+        options = [worth, *(np.where(np.arange(len(worth)) == signal, step, worth) for step in STEPS)]
+        worth = options[np.argmax([sure_gain(dcg(option) - now) for option in options])]
+    return worth

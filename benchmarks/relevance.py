@@ -35,7 +35,11 @@ def scores() -> None:
     with running_proxy(UPSTREAM, "--log-days", "0") as proxy:
         print("| Suite | Site | Attached | Managed |\n| --- | --- | --- | --- |")
         for name in SUITES:
-            rows = [score(UPSTREAM, "plain-", name), score(proxy.url, "plain-", name), score(proxy.url, "managed-", name)]
+            rows = [
+                score(UPSTREAM, "plain-", name),
+                score(proxy.url, "plain-", name),
+                score(proxy.url, "managed-", name),
+            ]
             cells = [f"{row['score']:.3f}" + (f" ({row['wrong']:.1%})" if "wrong" in row else "") for row in rows]
             print(f"| {name} | {' | '.join(cells)} |", flush=True)
         site = judged(UPSTREAM, "plain-")

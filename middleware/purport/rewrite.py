@@ -91,7 +91,7 @@ class Rewriter:
     def decide(
         self, body: Json, probe: Probe | None = None, text: str | None = None, interpret: bool = False
     ) -> Outcome:
-        """Never raises. `text` is what the shopper typed, where the site says so; `interpret` asks for corrections too."""
+        """Never raises. `text` is what the site says was typed; `interpret` adds corrections, names and codes."""
         return self.decide_all([body], probe, text, interpret)[0]
 
     def decide_all(

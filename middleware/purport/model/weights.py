@@ -20,33 +20,31 @@ class Weights:
     colour_word: float = 0.5
 
     # Shares of a term's weight, for other wordings and other fields.
-    unseen: float = (
-        1.5  # a typed word that the profile lacks may be a new product's, which then outranks the correction
-    )
+    unseen: float = 1.5  # a typed word that the profile lacks may be a new product's, and outranks its correction
     correction: float = 1.0
     second_correction: float = 0.8
-    joined: float = 1.25  # makes up for the site's own score, which the usual spelling would have earned
+    joined: float = 1.35  # makes up for the site's own score, which the usual spelling would have earned
     synonym: float = 1.0
     relative: float = 0.5
     shade: float = 0.85
     boost_power: float = 0.2  # the site's field boosts count in full in its own score, and to this power here
-    other_field: float = 1.2  # at the title's boost; a field boosted less earns less
+    other_field: float = 1.2  # times that share; never as much as the title, unless the site boosts it more
 
     # Bonuses.
     pair: float = 0.6
-    contested_pair: float = 2.5  # where the other order is another thing, as in `chocolate milk`
+    contested_pair: float = 3.0  # where the other order is another thing, as in `chocolate milk`
     colour_pair: float = 2.0  # where each of several things has its own colour
     window: float = 0.2
-    as_written: float = 0.8
+    as_written: float = 0.5
     confused: float = 2.0
-    is_the_thing: float = 1.5  # shared among the query's words
-    ally: float = 2.5
-    name: float = 2.5  # for each of its words
-    colour_field: float = 3.0
+    is_the_thing: float = 1.3  # shared among the query's words
+    ally: float = 3.5
+    name: float = 3.0  # for each of its words
+    colour_field: float = 3.5
     denial: float = 0.5
-    in_stock: float = 2.5
+    in_stock: float = 3.0
     same_variant: float = 0.5  # times the weights of the terms that one variant has
-    site_score: float = 0.6  # times the site's own score, over its largest field boost
+    site_score: float = 0.85  # times the site's own score, over its largest field boost
     nearness: float = 0.0  # times the cosine; a general encoder adds nothing to words that the catalogue has
     nearness_of_unknown: float = 2.0  # the same, where the catalogue lacks a typed word
     meaning: float = 8.0  # for each word, where a product matches by its vector and others by a correction

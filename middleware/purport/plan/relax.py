@@ -9,6 +9,7 @@ from purport.model.profile import Profile
 from purport.model.reading import Evidence, Meaning, Reading
 from purport.model.roles import Role
 from purport.model.scope import Scope
+from purport.plan.interpretation import corrections
 from purport.plan.plan import Plan
 
 FEW = 3
@@ -27,6 +28,8 @@ Look = Callable[[Plan, int], list[Sighting]]  # up to so many of a plan's hits, 
 
 def settle(plan: Plan, scope: Scope, profile: Profile, has_vectors: bool, look: Look) -> Plan:
     """The first plan, or the least relaxed one that finds more. It never depends on the page that is asked for."""
+    if has_vectors and plan.is_foreign and not corrections(plan):
+        plan = _by_meaning(plan)
     looser = list(_relaxations(plan, scope, has_vectors)) if _may_find_nothing(plan, scope) else []
     is_narrow = any(isinstance(reading.meaning, Code) for reading in plan.binding) or _needs_all(plan, scope)
     may_be_sold_out = is_narrow and scope.by_relevance and bool(profile.roles.of(Role.STOCK))
@@ -76,8 +79,12 @@ def _relaxations(plan: Plan, scope: Scope, has_vectors: bool) -> Iterator[Plan]:
         order = sorted(plan.terms, key=lambda term: (term.products > 0, term is plan.head, term.weight))
         for dropped in [*((term,) for term in order[:MOST_TRIED_WORDS]), *([tuple(order[:2])] if order[3:] else [])]:
             yield _relaxed(replace(plan, optional=dropped), "word", [term.typed for term in dropped])
-    if has_vectors and plan.plain_words():
-        yield _relaxed(replace(plan, by_meaning=True), "meaning", [plan.words()])
+    if has_vectors and plan.plain_words() and not plan.by_meaning:
+        yield _by_meaning(plan)
+
+
+def _by_meaning(plan: Plan) -> Plan:
+    return _relaxed(replace(plan, by_meaning=True), "meaning", [plan.words()])
 
 
 def _relaxed(plan: Plan, kind: str, labels: list[str]) -> Plan:

@@ -30,7 +30,7 @@ class Coverage:
 
     def _in_points(self, reword: Reword) -> Json:
         plan = self._plan
-        # The site's own clause keeps what only it can find, such as parts of words. It may be fuzzy, so it gets no code.
+        # The site's own clause keeps what only it finds, such as parts of words. It may be fuzzy, so it gets no code.
         codes = [term for term in plan.terms if isinstance(term.meaning, Code)]
         words = plan.words(*codes, *plan.optional)
         site = [times(self._weights.site_score / self.site_scale, reword(words))] if words else []

@@ -10,6 +10,7 @@ from purport.render.clauses import any_of, best_of, worth
 from purport.render.target import Target, within
 
 _WORDED = TEXT_TYPES | KEYWORD_TYPES
+BELOW_THE_TITLE = 0.96
 MOST_FIELDS = 8  # beyond these, the site's own clause still searches the rest
 
 
@@ -73,7 +74,9 @@ class Places:
     def _other_share(self, place: Place) -> float:
         """A word says less outside the title, unless the site boosts that field above it."""
         assert self.title is not None
-        return round(place.share * (1 if place.share > self.title.share else self._weights.other_field), 2)
+        if place.share > self.title.share:
+            return place.share
+        return min(place.share * self._weights.other_field, self.title.share * BELOW_THE_TITLE)
 
     def with_role(self, *roles: Role) -> list[Place]:
         """Where the site's request reaches values that have these roles, through a field that holds nothing else."""

@@ -1,5 +1,6 @@
 """The words of a catalogue: how common each is, which go together, and which say what a product is."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from heapq import nlargest
@@ -16,6 +17,9 @@ from purport.understand.tokens import stem
 
 # A table that passes this size forgets its rarest half, so that memory does not grow with the catalogue.
 MOST_ENTRIES = 400_000
+# One-off serial numbers are what grows with a large catalogue, and the table of codes knows those that matter.
+MOST_SERIALS = 50_000
+_SERIAL = re.compile(r"\d{5}")
 MOST_COMPANIONS = 30
 THING_SHARE = 0.3  # a rival says what the product is in at least this share of its titles
 MOSTLY_A_THING = 0.4  # a head needs no allies above this share of its titles
@@ -79,6 +83,9 @@ class WordAspect:
                 self._outranked,
             ):
                 _trim(table)
+        if self._products % 10_000 == 0:
+            for table in (self._words, self._stems, self._pairs, self._openers):
+                _forget_serials(table)
 
     def summary(self) -> Vocabulary:
         spelled = {stem(word): word for word, _ in reversed(self._words.most_common()) if word.isalpha()}
@@ -134,6 +141,13 @@ def _names(text: Text) -> set[str]:
         elif token.text in _LIST_MARKS:
             items.append([])
     return {" ".join(word for item in items for word in item), *map(" ".join, items)} - {""}
+
+
+def _forget_serials(table: Counter[str]) -> None:
+    serials = [key for key, count in table.items() if count == 1 and _SERIAL.search(key)]
+    if len(serials) > MOST_SERIALS:
+        for key in serials:
+            del table[key]
 
 
 def _trim(table: Counter[str]) -> None:

@@ -1,8 +1,8 @@
 import uuid
 
 import pytest
-from purport.index.attach import attach
 
+from purport.index.attach import attach
 from support.proxy import running_proxy
 from support.relay import Relay
 from support.shop import create_shop, in_process

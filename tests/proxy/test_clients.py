@@ -8,8 +8,8 @@ import opensearchpy
 import pytest
 from flask import Flask, request
 from opensearchpy import helpers
-from purport.index.attach import attach
 
+from purport.index.attach import attach
 from purport.proxy.config import Config
 from purport.proxy.middleware import PurportMiddleware
 from support.proxy import call, eventually

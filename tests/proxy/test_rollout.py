@@ -7,10 +7,10 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
-from purport.index.attach import attach
 
 from purport.cli.main import main
 from purport.engine.state import state_index
+from purport.index.attach import attach
 from purport.proxy.query_log import read_records
 from purport.proxy.rollout import is_chosen
 from support.proxy import eventually

@@ -5,8 +5,8 @@ import json
 from urllib.parse import quote, urlencode
 
 import pytest
-from purport.index.attach import attach
 
+from purport.index.attach import attach
 from support.proxy import encode, eventually, ids
 from support.shop import TEXT, UNREWRITTEN, WITHIN_LIMIT, create_shop, search
 

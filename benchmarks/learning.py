@@ -25,7 +25,7 @@ import msgspec
 
 from purport.engine.client import connect
 from purport.engine.state import StateStore
-from purport.index.attach import attach, detach
+from purport.index.attach import attach
 from purport.index.documents import scan
 from purport.model.learned import KIND, Learned
 from purport.model.roles import Role
@@ -106,7 +106,7 @@ def main():
             time_training(options.upstream, options.index, log)
         time_prediction(profile, StateStore(client).get(KIND, options.index, Learned), titles)
     finally:
-        detach(client, options.index, with_rules=True)
+        client.indices.delete(index=os.environ["PURPORT_STATE_INDEX"])
 
 
 if __name__ == "__main__":

@@ -46,7 +46,7 @@ def learn_encoder(
 
     step("Mining hard negatives")
     past = slices.past if history.is_judged else seconded(slices.past, lambda item: (item.query, item.product))
-    examples = list(_examples(bench, cases_of(past, history.is_judged, MOST_QUERIES), texts))
+    examples = list(_examples(bench, cases_of(past, MOST_QUERIES, history.is_judged), texts))
     if not examples:
         raise PurportError("No product was chosen for a query by two clients, so the encoder has nothing to learn.")
     earlier = set(parent.resolve().glob("*"))

@@ -15,7 +15,7 @@ from purport.rewrite import LONGEST_TEXT
 HELD_BACK = 0.1  # for tuning, and as much again for checking
 MOST_HELD_BACK = 20_000  # clicks, each time
 MOST_VARIANTS = 8  # documents that one product id stands for
-MOST_CASES = 1200  # each costs a few searches
+MOST_TUNING, MOST_CHECKING = 700, 1200  # queries; each costs a search for every signal or part
 
 
 class Example(NamedTuple):
@@ -59,14 +59,15 @@ def slices_of(history: History) -> Slices:
         parts: dict[int, list[Evidence]] = defaultdict(list)
         for item in evidence:
             parts[{0: 1, 5: 2}.get(zlib.crc32(item.query.encode(errors="replace")) % 10, 0)].append(item)
-        return Slices(parts[0], cases_of(parts[1], is_judged=True), cases_of(parts[2], is_judged=True))
+        return Slices(parts[0], cases_of(parts[1], MOST_TUNING, True), cases_of(parts[2], MOST_CHECKING, True))
     if any(item.time is None for item in evidence):
         evidence = random.Random(0).sample(evidence, len(evidence))
     size = min(math.ceil(HELD_BACK * len(evidence)), MOST_HELD_BACK)
-    return Slices(evidence[: -2 * size], cases_of(evidence[-2 * size : -size]), cases_of(evidence[-size:]))
+    past, recent, latest = evidence[: -2 * size], evidence[-2 * size : -size], evidence[-size:]
+    return Slices(past, cases_of(recent, MOST_TUNING), cases_of(latest, MOST_CHECKING))
 
 
-def cases_of(evidence: Sequence[Evidence], is_judged: bool = False, most: int = MOST_CASES) -> list[Case]:
+def cases_of(evidence: Sequence[Evidence], most: int, is_judged: bool = False) -> list[Case]:
     """Of too many, a sample that keeps the frequent queries and lets each rare one stand for its like."""
     totals: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
     for item in evidence:

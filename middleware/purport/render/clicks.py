@@ -11,7 +11,8 @@ from purport.render.coverage import Coverage
 from purport.render.terms import TermClauses
 
 # A product that only clicks vouch for counts as having so much of the query.
-ADMITTED_COVERAGE, GUESSED_COVERAGE = 0.7, 0.3
+CHOSEN, ADMITTED, GUESSED = 1.3, 0.7, 0.3
+ON_THE_SITES_SCALE = 0.1  # less than a word earns there
 MOST_LIFT = 1.5  # of a score whose size the site depends on
 MOST_COMPLETE_TERMS = 8  # no title has all the words of a longer query
 
@@ -29,10 +30,14 @@ class Clicks:
     def widen(self, found: Json) -> Json:
         if self._codes or not self._prediction.points:
             return found
-        terms, coverage = self._plan.terms, self._coverage
-        whole = sum(term.weight for term in terms) if coverage.is_in_points else coverage.site_scale * len(terms)
-        tiers = ((ADMITTED_COVERAGE, self._prediction.admitted), (GUESSED_COVERAGE, self._prediction.guessed))
-        return best_of([found, *(worth(share * whole, _ids(ids)) for share, ids in tiers if ids)])
+        admitted, guessed = self._prediction.admitted, self._prediction.guessed
+        if self._coverage.is_in_points:
+            whole = sum(term.weight for term in self._plan.terms)
+            chosen = [id for id in admitted if id in self._prediction.remembered]
+            tiers = [(CHOSEN * whole, chosen), (ADMITTED * whole, [*admitted]), (GUESSED * whole, [*guessed])]
+        else:
+            tiers = [(ON_THE_SITES_SCALE * self._coverage.site_scale, [*admitted, *guessed])]
+        return best_of([found, *(worth(points, _ids(ids)) for points, ids in tiers if ids)])
 
     def signals(self) -> list[Json]:
         """Clauses that add points and admit nothing."""

@@ -147,11 +147,16 @@ def _roll_back(client: OpenSearch, name: str, as_json: bool) -> None:
 
 
 def _print_parts(result: Result) -> None:
-    table = Table("Part", "nDCG@10", "Gain", "Error", "", box=None, pad_edge=False)
+    table = Table("Part", "nDCG@10", "Gain", "Error", "On new queries", "", box=None, pad_edge=False)
     table.add_row("untrained", f"{result.untrained:.3f}")
     for one in result.trials:
         table.add_row(
-            one.part, f"{one.ndcg:.3f}", f"{one.gain:+.3f}", f"{one.error:.3f}", "kept" if one.kept else "left out"
+            one.part,
+            f"{one.ndcg:.3f}",
+            f"{one.gain:+.3f}",
+            f"{one.error:.3f}",
+            f"{one.gain_on_new:+.3f}",
+            "kept" if one.kept else "left out",
         )
     console.print(table, "", sep="\n")
 

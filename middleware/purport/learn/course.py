@@ -1,6 +1,6 @@
 """Trains on the past, tries each part on what was held back, and keeps those that help."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -38,6 +38,7 @@ class Trial:
     ndcg: float
     gain: float  # over the parts kept before it
     error: float  # the gain's standard error
+    gain_on_new: float  # on queries that the past did not have
     kept: bool
 
 
@@ -61,13 +62,14 @@ def learn(bench: Bench, trainer: Trainer, history: History, slices: Slices, step
     step("Measuring the signals")
     tuning = Tuning(bench, draft, slices.tuning, trainer.stems)
     untrained = marks = _marks(bench, slices.checking, None)
+    asked = {item.query for item in slices.past}
     best, signals, trials = None, list[str](), []
     for part, names in parts.items():
         step(f"Trying {part}")
         more = list(dict.fromkeys([*signals, *names]))
         candidate = tuning.fitted(more)
         new_marks = _marks(bench, slices.checking, candidate)
-        trials.append(compare(part, slices.checking, marks, new_marks))
+        trials.append(compare(part, slices.checking, marks, new_marks, asked))
         if trials[-1].kept:
             best, signals, marks = candidate, more, new_marks
     if best:
@@ -77,12 +79,20 @@ def learn(bench: Bench, trainer: Trainer, history: History, slices: Slices, step
     return Result(_mean(slices.checking, untrained), trials, best)
 
 
-def compare(part: str, cases: Sequence[Case], before: Floats, after: Floats) -> Trial:
-    """A gain has to exceed its own standard error."""
-    gain, weights = _mean(cases, after - before), np.array([case.weight for case in cases])
-    # A query that stands for many clicks is that many observations.
-    error = float(np.sqrt(weights @ (after - before - gain) ** 2) / weights.sum())
-    return Trial(part, _mean(cases, after), gain, error, gain > max(error, LEAST_GAIN))
+def compare(part: str, cases: Sequence[Case], before: Floats, after: Floats, asked: Container[str] = ()) -> Trial:
+    """A part has to help all searches; or those for queries not `asked` before, at no cost to the whole."""
+    weights, change = np.array([case.weight for case in cases], float), after - before
+    gain, error = _gain(change, weights)
+    on_new, error_on_new = _gain(change, weights * [case.query not in asked for case in cases])
+    kept = gain > max(error, LEAST_GAIN) or (on_new > max(error_on_new, LEAST_GAIN) and gain >= 0)
+    return Trial(part, _mean(cases, after), gain, error, on_new, kept)
+
+
+def _gain(change: Floats, weights: Floats) -> tuple[float, float]:
+    """With its standard error. A query that stands for many clicks is that many observations."""
+    total = weights.sum() or 1
+    gain = weights @ change / total
+    return float(gain), float(np.sqrt(weights @ (change - gain) ** 2) / total)
 
 
 def _marks(bench: Bench, cases: Sequence[Case], learned: Learned | None) -> Floats:

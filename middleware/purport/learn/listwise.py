@@ -11,7 +11,6 @@ from scipy.special import log_softmax
 Floats = NDArray[np.float64]
 
 CAUTION = 1  # pulls what the queries say little about towards no change
-FLATTENING = 0.7  # the power of a query's weight, so that a few frequent ones do not settle everything
 STEPS = (0, 0.3, 0.7, 1.2, 2, 3, 5)
 ERRORS = 2  # standard errors, by which a step has to be better
 _DISCOUNTS = 1 / np.log2(np.arange(10) + 2)
@@ -25,8 +24,8 @@ class Lists(NamedTuple):
 
 
 def fit(lists: Lists, bounds: Sequence[tuple[float, float]]) -> Floats:
-    """ListNet (Cao, Qin, Liu, Tsai and Li, 2007)."""
-    gains = lists.gains * lists.weights[:, None] ** FLATTENING
+    """ListNet (Cao, Qin, Liu, Tsai and Li, 2007). All queries count alike, since clicks settle the frequent ones."""
+    gains = lists.gains
     totals = gains.sum(axis=1, keepdims=True)
 
     def loss(parameters: Floats) -> tuple[float, Floats]:

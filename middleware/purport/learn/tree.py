@@ -38,7 +38,8 @@ def train_tree(queries: Sequence[Spellings], shares: Matrix) -> Tree:
     for left in range(depth, 0, -1):
         # Leaves are as full as they can be, and the layers above share the rest of the halvings.
         steps = math.ceil((halvings - math.log2(WIDTH)) / (left - 1)) if left > 1 else 0
-        halvings, children = halvings - steps, []
+        halvings -= steps
+        children: list[Places] = []
         for members in layer:
             groups = list(_split(members, likeness, steps)) if steps else list(members[:, None])
             numbers = nodes + len(children) + np.arange(len(groups)) if steps else members

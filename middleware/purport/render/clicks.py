@@ -21,6 +21,7 @@ class Clicks:
     def __init__(self, plan: Plan, coverage: Coverage, terms: TermClauses) -> None:
         self._plan = plan
         self._prediction = plan.prediction or Prediction()
+        self.is_new_query = not self._prediction.remembered
         self._coverage = coverage
         self._terms = terms
         self._codes = [
@@ -50,7 +51,7 @@ class Clicks:
         # A new product has no clicks. Where it has every word, nothing that lacks one outranks it, unless shoppers
         # chose that for this very query.
         guessed = max((points for points, _ in popular), default=0)
-        if not self._prediction.remembered:
+        if self.is_new_query:
             guessed += max((points for points, _ in own), default=0)
         if guessed and len(self._plan.terms) <= MOST_COMPLETE_TERMS:
             clauses.append(worth(guessed, any_of([self._complete(), _ids(self._prediction.remembered)])))

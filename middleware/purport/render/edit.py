@@ -23,7 +23,7 @@ from purport.render.limits import limit_filter, order_sort
 from purport.render.places import Places, anywhere
 from purport.render.rules import action_filters, apply_actions, widen
 from purport.render.signals import Signals
-from purport.render.size import size_filter
+from purport.render.size import same_size_spellings, size_filter
 from purport.render.stock import in_stock
 from purport.render.target import Target, within
 from purport.render.terms import TermClauses
@@ -63,9 +63,6 @@ class Rendering:
 
     def edit(self) -> Edit:
         orders = [meaning for meaning in self._binding if isinstance(meaning, Order)]
-        others = [
-            other.words for term in self.plan.terms for other in term.others if other.origin is not Origin.RELATED
-        ]
         return Edit(
             scoring=lambda reword: apply_actions(
                 self._in_one_variant(self._scoring(reword)), self._actions, self._target
@@ -75,9 +72,17 @@ class Rendering:
             exclusions=self._exclusions,
             denials=self._denials,
             sort=tuple(key for order in orders for key in order_sort(order, self._target)),
-            highlight=" ".join([self.plan.words(), *others]).strip() or None,
+            highlight=" ".join([self.plan.words(), *self._other_wordings()]).strip() or None,
             words=self.plan.words(*self.plan.optional),
         )
+
+    def _other_wordings(self) -> Iterator[str]:
+        for term in self.plan.terms:
+            yield from (other.words for other in term.others if other.origin is not Origin.RELATED)
+            if isinstance(term.meaning, Size):
+                yield from same_size_spellings(term.meaning, self._target.profile.sizes)
+            elif isinstance(term.meaning, Code):
+                yield from term.meaning.spellings
 
     def limits_only(self) -> Edit:
         """What the shopper ruled out, around the site's own text."""
@@ -166,7 +171,9 @@ class Rendering:
     def _nearness(self) -> Iterator[Json]:
         """Words choose the candidates, and vectors order them."""
         has_unknown = any(term.is_unknown for term in self.plan.terms)
-        points = max(self._weights.nearness, self._weights.nearness_of_unknown * has_unknown)
+        points = max(
+            self._weights.nearness * self._clicks.is_new_query, self._weights.nearness_of_unknown * has_unknown
+        )
         if points > 0 and self._embed and (vector := self._embed(self.plan.plain_words())):
             near = self._nearest(vector, [any_of(self._coverage.by_term.values())])
             yield times(2 * points, best_of([near, worth((1 + USUAL_COSINE) / 2, {"match_all": {}})]))

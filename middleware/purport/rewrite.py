@@ -11,6 +11,7 @@ from purport.model.learned import Learned
 from purport.model.outcome import Outcome, Probe
 from purport.model.profile import Profile
 from purport.model.rules import Rules
+from purport.model.scope import Scope
 from purport.model.settings import Settings
 from purport.model.weights import Weights
 from purport.plan.interpretation import Span, interpretation
@@ -47,6 +48,7 @@ class _Language(NamedTuple):
     reader: Reader
     grammar: Grammar
     synonyms: Rules
+    sold_out: tuple[str, ...]
 
 
 @cache
@@ -55,7 +57,8 @@ def _language() -> _Language:
     topics = lexicon["synonyms"].values()
     groups = [group.split(", ") for topic in topics for group in topic.get("groups", ())]
     one_way = [(phrase, others.split(", ")) for topic in topics for phrase, others in topic.get("one_way", {}).items()]
-    return _Language(Reader(lexicon), Grammar(lexicon), synonym_rules(groups, one_way))
+    sold_out = tuple(value for topic in lexicon["stock"].values() for value in topic["sold_out"])
+    return _Language(Reader(lexicon), Grammar(lexicon), synonym_rules(groups, one_way), sold_out)
 
 
 class Rewriter:
@@ -76,7 +79,7 @@ class Rewriter:
         language, off = _language(), self.settings.off
         self._reader = language.reader
         self._rules = RuleBook(rules or Rules(), *(() if "synonyms" in off else (language.synonyms,)))
-        self._planner = Planner(self.profile, self.settings, language.grammar, self._weights)
+        self._planner = Planner(self.profile, self.settings, language.grammar, self._rules, self._weights)
         self._embed = None
         if encode and self.profile.encoder and self.profile.dialect.has_knn and "vectors" not in off:
             self._embed = lru_cache(maxsize=1000)(lambda words: _as_floats(encode(words)))
@@ -121,7 +124,7 @@ class Rewriter:
         body = sample_request(profile, text)
         plan = self.plan(text)
         if isinstance(found := find_text(body, profile, text), Found):
-            body = splice(body, found, self._rendering(plan, Target(profile, found.scope, self._weights)).edit())
+            body = splice(body, found, self._rendering(plan, self._target(profile, found.scope)).edit())
         rules = [firing.describe(text) for firing in plan.fired.rules]
         return interpretation(plan, None) | {"rules": rules, **body}
 
@@ -135,7 +138,7 @@ class Rewriter:
                 return Outcome(cause=found.cause)
             if len(found.text) > LONGEST_TEXT:
                 return Outcome(cause="text too long")
-            target = Target(self.profile, found.scope, self._weights)
+            target = self._target(self.profile, found.scope)
             rendering = self._rendering(
                 plans.get(found.text) or within_scope(self.plan(found.text), found.scope), target
             )
@@ -164,6 +167,9 @@ class Rewriter:
         readings = self._reader.read(fired.text, Context(self.profile, self.settings), fired.literal)
         plan = self._planner.plan(fired, readings)
         return self._predictor.apply(plan) if self._predictor else plan
+
+    def _target(self, profile: Profile, scope: Scope) -> Target:
+        return Target(profile, scope, self._weights, _language().sold_out)
 
     def _rendering(self, plan: Plan, target: Target) -> Rendering:
         return Rendering(plan, target, self._planner.terms.speller, self._embed, self.settings.off)

@@ -18,6 +18,10 @@ from purport.rewrite import Rewriter
 CASES = [
     ("tablet", "Lightweight 11 inch student tablet", "Tablet cover for tablet", "Stylus for tablet"),
     ("case for pixel", "Rugged case for Pixel", "Pixel phone with case"),
+    ("strap for garmin", "Woven nylon Garmin strap", "Garmin with strap"),
+    ("jalapeno", "Sliced jalapeños", "Sliced olives"),
+    ("32 inch tv", 'Slim 32" LED HDTV', "43 inch TV"),
+    ("stroler", "Folding pushchair", "Folding chair"),
     ("lamp table", "Small round walnut lamp table", "Table lamp"),
     ("table lamp", "Small round brass table lamp", "Lamp table"),
     ("grey coat with red lining", "Long grey wool coat with a red lining", "Red coat with grey lining"),
@@ -44,8 +48,9 @@ OTHERS = {
         "Pine sideboard | price=500",
     ],
     "drills": ["Cordless hammer drill 18V | sku=HD-4410 | stock=0", "Cordless hammer drill 20V | sku=HD-5520", "Rake"],
+    "pipes": ["Copper pipe 1/2 in.", "Pipe 3 inch"],
     "secret": ["Zanzibar lantern | brand=Quillon Labs | sku=ZX-9901-PRO"],
-    "clothes": ["Waterproof rain jacket", "Cotton socks"],
+    "clothes": ["Waterproof rain jacket", "Cotton socks", "Stroller hook"],
 }
 SHOPS = {str(number): products for number, (_, *products) in enumerate(CASES)} | OTHERS
 FIELDS = ["title^3", "brand", "author", "color", "sku"]
@@ -154,6 +159,26 @@ def test_an_explicit_limit_is_never_dropped(shop):
 def test_the_least_important_word_is_dropped_and_the_limit_kept(shop):
     assert shop.search("mahogany desk under $100", "desks", operator="and") == ["Pine desk"]
     assert shop.relaxed() == [("word", "mahogany")]
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("xqzzy vintage mahogany desk under $100", "Pine desk"),
+        ("writing desk cotton socks lantern", "Oak writing desk"),
+    ],
+)
+def test_many_words_are_dropped_where_two_are_not_enough(shop, text, found):
+    assert shop.search(text, "desks", operator="and") == [found]
+
+
+def test_a_size_comes_first_where_the_site_has_a_min_score(shop):
+    assert shop.search("0.5 inch pipe", "pipes", min_score=0.1)[0] == "Copper pipe 1/2 in."
+
+
+def test_a_size_is_highlighted_as_the_catalogue_spells_it(shop):
+    shop.search("0.5in pipe", "pipes", highlight={"fields": {"title": {}}})
+    assert "<em>1</em>/<em>2</em>" in shop.reply["hits"]["hits"][0]["highlight"]["title"][0]
 
 
 def test_every_page_has_the_same_plan(shop):

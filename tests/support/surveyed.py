@@ -1,7 +1,6 @@
 """Readings of a query against a small catalogue, with no cluster."""
 
-from purport.catalogue.product import read_product
-from purport.catalogue.survey import Survey
+from purport.index.surveyor import survey_here
 from purport.model.profile import Profile
 from purport.model.roles import Role, Roles
 from purport.resources import load_lexicon
@@ -10,17 +9,23 @@ from purport.understand.recogniser import Context
 from purport.understand.tokens import tokenize
 
 ROLES = Roles(
-    {Role.TITLE: ("title",), Role.CODE: ("sku", "ean"), Role.BRAND: ("brand",), Role.DESCRIPTION: ("description",)}
+    {
+        Role.TITLE: ("title",),
+        Role.CODE: ("sku", "ean"),
+        Role.BRAND: ("brand",),
+        Role.AUTHOR: ("author",),
+        Role.CATEGORY: ("category",),
+        Role.COLOUR: ("color",),
+        Role.DESCRIPTION: ("description",),
+    }
 )
 READER = Reader(load_lexicon())
 
 
 def surveyed(products):
-    survey = Survey(load_lexicon())
-    for number, source in enumerate(products):
-        product = read_product(str(number), source, ROLES)
-        survey.count(product, survey.read(product))
-    return survey.complete(Profile(roles=ROLES))
+    """The profile of some products, each a source or just a title."""
+    sources = [{"title": product} if isinstance(product, str) else product for product in products]
+    return survey_here(Profile(roles=ROLES), ((str(at), source, None, None) for at, source in enumerate(sources)))
 
 
 def meanings(query, kind, profile=None):

@@ -94,6 +94,8 @@ LIMITS = {
 GUESSES = {
     "desk under 59": "(, 59)",
     "laptop under 1.5k": "(, 1500)",
+    "boots under a grand": "(, 1000)",
+    "boots under two grand": "(, 2000)",
     "under 700 kurta": "(, 700)",
     "kurta under 500 in red": "(, 500)",
     "jacket from 1850 to 2500": "[1850, 2500]",
@@ -122,6 +124,7 @@ NOT_PRICES = [
     "songs from 1980 to 1989",
     "baby clothes 0-3 months",
     "air max 270",
+    "rug under a grand piano",
     "iphone 11 - $300",
     "50 cent poster",
     "sign up to $10 off",

@@ -39,6 +39,10 @@ EXCLUSIONS = {
     "corn syrup": ["|corn syrup free| sauce", "sauce |no corn syrup|"],
     "wheel, arm": ["chair |without wheels or arms|", "chair |neither wheels nor arms|", "chair |no wheels/arms|"],
     "nut, seed, raisin": ["granola |without nuts, seeds or raisins|", "granola |no nuts, seeds and raisins|"],
+    "nut, seed, raisin, quinoa": [
+        "granola |without nuts, seeds, raisins, quinoa|",
+        "bar |no nuts, seeds, raisins, quinoa|, red",
+    ],
     "gluten, dairy": ["|gluten and dairy free| bread", "|gluten dairy free| bread", "pan |sin gluten ni lácteos|"],
     "artificial color, artificial flavor": ["candy |no artificial colors or flavors|"],
     "car seat": ["stroller |without car seat|"],
@@ -198,3 +202,9 @@ WORDS = [
 def test_readings_of_any_words_lie_within_the_text(words, gap):
     text = tokenize(gap.join(words))
     assert all(0 <= reading.first < reading.last <= len(text.tokens) for reading in READER.read(text, Context()))
+
+
+def test_a_list_of_any_length_is_ruled_out_whole():
+    things = [f"spice{letter}{other}" for letter in "abcdef" for other in "klmnp"]
+    [(_, exclusion)] = meanings(f"bar without nuts, eggs, seeds, {', '.join(things)}", "exclusion")
+    assert len(exclusion.things) == 3 + len(things)

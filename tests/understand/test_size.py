@@ -8,6 +8,9 @@ from support.surveyed import meanings, surveyed
 
 SIZES = {
     "24 x 8 vent": ["24 x 8"],
+    "Kugel 12 Pfund": ["12 lb"],
+    "haltère 25 livres": ["25 lb"],
+    "socks 6 pairs": ["6 pack"],
     "24×8": ["24 x 8"],
     "4*8 sheet": ["4 x 8"],
     "two by four": ["2 x 4"],

@@ -7,7 +7,7 @@ from purport.rewrite import Rewriter
 from purport.understand.grammar import Grammar
 from purport.understand.palette import Palette, likeness
 from purport.understand.tokens import stem, tokenize
-from support.profiles import profile_of
+from support.surveyed import surveyed
 
 CATALOGUE = [
     *["Oscillating lawn sprinkler", "Vinyl fence panel", "Ceiling fan", "Snow blower", "French door refrigerator"] * 30,
@@ -17,6 +17,7 @@ CATALOGUE = [
     "Black Sabbath poster",
     "Black Sabbath shirt",
     {"title": "Training socks", "brand": "Under Armour"},
+    {"title": "Fleece", "brand": "The North Face"},
     {"title": "Masking tape", "brand": "3M"},
     {"title": "Configuring focus", "author": "Tracy King"},
     {"title": "Mug", "category": "Gifts under $50", "color": "Dark Blue"},
@@ -26,7 +27,7 @@ CATALOGUE = [
 
 @pytest.fixture(scope="module")
 def explain():
-    return Rewriter(profile_of(CATALOGUE)).explain
+    return Rewriter(surveyed(CATALOGUE)).explain
 
 
 @pytest.mark.parametrize(
@@ -44,6 +45,9 @@ def explain():
         ("flor sifter", ["flour"]),
         ("steel doors", []),
         ("xqzvkj", []),
+        ("xqzvkj flor", []),
+        ("xqzvkj sprkinler", ["sprinkler"]),
+        ("flor tlie", ["floor", "tile"]),
         ("tubo de vinilo", []),
         ("tubo rojo", []),
         ("vinil4400x", []),
@@ -58,6 +62,9 @@ def test_corrections(explain, query, meant):
     [
         ("under armour socks", ["brand: under armour"]),
         ("3m tape", ["brand: 3m"]),
+        ("north face fleece", ["brand: north face"]),
+        ("periwinkle sofa", ["colour: periwinkle"]),
+        ("orange juice", []),
         ("Tracy King", ["author: Tracy King"]),
         ("gifts under $50", ["under $50"]),
         ("navy sofa", ["colour: navy"]),

@@ -34,6 +34,7 @@ class Weights:
     pair: float = 0.6
     contested_pair: float = 3.0  # where the other order is another thing, as in `chocolate milk`
     colour_pair: float = 2.0  # where each of several things has its own colour
+    purpose_pair: float = 1.5  # `case for iphone`, in that wording or as `iphone case`
     window: float = 0.2
     as_written: float = 0.5
     confused: float = 2.0

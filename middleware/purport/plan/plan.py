@@ -38,6 +38,7 @@ class Term(NamedTuple):
     meaning: Meaning | None = None
     is_unknown: bool = False  # no product has the word as typed
     is_aside: bool = False  # stands after `with` or `for`
+    is_purpose: bool = False  # stands right after `for`
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,7 +16,7 @@ from purport.model.words import Colour, Name
 from purport.plan.plan import Origin, Plan, Term
 from purport.plan.terms import TermMaker
 from purport.understand.grammar import Grammar
-from purport.understand.rules import Fired, Firing
+from purport.understand.rules import Fired, Firing, RuleBook
 
 MOST_TERMS = 16  # of a longer query, the weightiest
 
@@ -27,11 +27,13 @@ def is_searched(meaning: Meaning) -> bool:
 
 
 class Planner:
-    def __init__(self, profile: Profile, settings: Settings, grammar: Grammar, weights: Weights) -> None:
+    def __init__(
+        self, profile: Profile, settings: Settings, grammar: Grammar, rules: RuleBook, weights: Weights
+    ) -> None:
         self._weights = weights
         self._settings = settings
         self._grammar = grammar
-        self.terms = TermMaker(profile.vocabulary, grammar, weights, settings.off)
+        self.terms = TermMaker(profile.vocabulary, grammar, rules, weights, settings.off)
 
     def plan(self, fired: Fired, readings: Sequence[Reading[Meaning]]) -> Plan:
         text = fired.text

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from purport.model.code import Code
@@ -9,8 +10,10 @@ from purport.model.profile import Profile
 from purport.model.reading import Evidence, Meaning, Reading
 from purport.model.roles import Role
 from purport.model.scope import Scope
+from purport.model.vocabulary import Vocabulary
 from purport.plan.interpretation import corrections
-from purport.plan.plan import Plan
+from purport.plan.plan import Plan, Term
+from purport.understand.tokens import stem
 
 FEW = 3
 MOST_TRIED_WORDS = 3  # each costs a probe
@@ -30,7 +33,7 @@ def settle(plan: Plan, scope: Scope, profile: Profile, has_vectors: bool, look: 
     """The first plan, or the least relaxed one that finds more. It never depends on the page that is asked for."""
     if has_vectors and plan.is_foreign and not corrections(plan):
         plan = _by_meaning(plan)
-    looser = list(_relaxations(plan, scope, has_vectors)) if _may_find_nothing(plan, scope) else []
+    looser = list(_relaxations(plan, scope, profile.vocabulary, has_vectors)) if _may_find_nothing(plan, scope) else []
     is_narrow = any(isinstance(reading.meaning, Code) for reading in plan.binding) or _needs_all(plan, scope)
     may_be_sold_out = is_narrow and scope.by_relevance and bool(profile.roles.of(Role.STOCK))
     if not looser and not may_be_sold_out:
@@ -40,7 +43,10 @@ def settle(plan: Plan, scope: Scope, profile: Profile, has_vectors: bool, look: 
         return _relaxed(replace(plan, substitutes_for=hits[0].title), "stock", ["sold out"])
     if len(hits) >= _enough(plan, scope):
         return plan
-    return next((one for one in looser if not (hits and one.by_meaning) and look(one, FEW)[len(hits) :]), plan)
+    if hits:
+        # A few right hits are not buried under everything that shares a word or a meaning with them.
+        looser = [one for one in looser if not one.by_meaning and 2 * len(one.optional) <= len(one.terms)]
+    return next((one for one in looser if look(one, FEW)[len(hits) :]), plan)
 
 
 def _is_a_guess(reading: Reading[Meaning]) -> bool:
@@ -67,20 +73,35 @@ def _enough(plan: Plan, scope: Scope) -> int:
     return FEW if is_long and scope.all_words and scope.by_relevance and not _is_guessing(plan) else 1
 
 
-def _relaxations(plan: Plan, scope: Scope, has_vectors: bool) -> Iterator[Plan]:
+def _relaxations(plan: Plan, scope: Scope, vocabulary: Vocabulary, has_vectors: bool) -> Iterator[Plan]:
     """Ever looser plans: without guesses, without the least important words, and then by meaning."""
     if plan.only_the_thing:
         yield (plan := replace(plan, only_the_thing=False))
     if guesses := [reading for reading in plan.binding if _is_a_guess(reading)]:
         binding = tuple(reading for reading in plan.binding if reading not in guesses)
         yield (plan := _relaxed(replace(plan, binding=binding), "guess", [str(guess.meaning) for guess in guesses]))
-    if scope.all_words and len(plan.terms) > 1:
-        # A word that no product has goes first, and what is being asked for last.
-        order = sorted(plan.terms, key=lambda term: (term.products > 0, term is plan.head, term.weight))
-        for dropped in [*((term,) for term in order[:MOST_TRIED_WORDS]), *([tuple(order[:2])] if order[3:] else [])]:
+    if _needs_all(plan, scope):
+        for dropped in dict.fromkeys(_words_to_drop(plan, vocabulary)):
             yield _relaxed(replace(plan, optional=dropped), "word", [term.typed for term in dropped])
     if has_vectors and plan.plain_words() and not plan.by_meaning:
         yield _by_meaning(plan)
+
+
+def _words_to_drop(plan: Plan, vocabulary: Vocabulary) -> Iterator[tuple[Term, ...]]:
+    """One word, then two, then all but the two that titles most often join, then all but what is being asked for."""
+    # A word that no product has goes first, and what is being asked for last.
+    order = sorted(plan.terms, key=lambda term: (term.products > 0, term is plan.head, term.weight))
+    yield from ((term,) for term in order[:MOST_TRIED_WORDS])
+    if len(order) > 3:
+        yield tuple(order[:2])
+        titles = {
+            pair: vocabulary.title_pairs.get(" ".join(stem(term.meant) for term in pair), 0)
+            for pair in pairwise(plan.terms)
+        }
+        if titles[kept := max(titles, key=titles.__getitem__)]:
+            yield tuple(term for term in order if term not in kept)
+    if plan.head and not plan.head.is_unknown:
+        yield tuple(term for term in order if term is not plan.head)
 
 
 def _by_meaning(plan: Plan) -> Plan:

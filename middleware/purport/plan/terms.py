@@ -13,12 +13,13 @@ from purport.model.weights import Weights
 from purport.model.words import Colour, Name
 from purport.plan.plan import Origin, Term, Wording
 from purport.understand.grammar import Grammar
-from purport.understand.rules import Synonym
-from purport.understand.spelling import Speller
-from purport.understand.tokens import stem
+from purport.understand.rules import RuleBook, Synonym
+from purport.understand.spelling import SETTLED_COUNT, Speller
+from purport.understand.tokens import stem, tokenize
 
 WORDING_FEATURES = ("synonyms", "spelling", "joins", "relatives", "shades")
 MOST_WORDINGS = 24  # of one term, so that a huge synonym group stays under the cluster's clause limit
+TELLING_LENGTH = 8  # a word so long is not near one of the catalogue's by chance
 
 
 class _Word(NamedTuple):
@@ -44,8 +45,24 @@ def _words(text: Text, places: Sequence[int]) -> list[_Word]:
     return words
 
 
+def _synonyms(synonym: Synonym, share: float) -> list[Wording]:
+    return [Wording(phrase, share * weight, Origin.SYNONYM) for phrase, weight in synonym.alternatives]
+
+
+def _is_nonsense(terms: list[Term]) -> bool:
+    """Of several made-up words, a short one is likely to be a slip away from some word or other."""
+    guesses = (Origin.CORRECTION, Origin.RELATED)
+    return any(not term.others for term in terms) and all(
+        term.is_unknown and all(len(term.typed) < TELLING_LENGTH and other.origin in guesses for other in term.others)
+        for term in terms
+    )
+
+
 class TermMaker:
-    def __init__(self, vocabulary: Vocabulary, grammar: Grammar, weights: Weights, off: frozenset[str]) -> None:
+    def __init__(
+        self, vocabulary: Vocabulary, grammar: Grammar, rules: RuleBook, weights: Weights, off: frozenset[str]
+    ) -> None:
+        self._rules = rules
         self._weights = weights
         self._vocabulary = vocabulary
         self._grammar = grammar
@@ -71,12 +88,33 @@ class TermMaker:
             (word.first for word in words if said and word > said[0] and word.text in self._grammar.asides), None
         )
         others = self._other_wordings(text, said, synonyms)
+        spelled: list[Term] = []
         for at, word in enumerate(said):
             neighbours = (said[at - 1].text if at else "", said[at + 1].text if at + 1 < len(said) else "")
             term = Term(word.first, word.last, word.text, word.text, 0, 0, (), meanings.get(word.first))
-            term = term._replace(is_aside=aside is not None and word.first > aside)
-            terms += map(self._weighed, self._spelled(term, others[word], neighbours if corrects else None))
-        return sorted(terms, key=lambda term: term.first)
+            is_aside = aside is not None and word.first > aside
+            is_purpose = is_aside and text.words[word.first - 1] in self._grammar.purposes
+            term = term._replace(is_aside=is_aside, is_purpose=is_purpose)
+            spelled += self._spelled(term, others[word], neighbours if corrects else None)
+        if len(spelled) > len(said) or any(term.meant != term.typed for term in spelled):
+            if not terms and _is_nonsense(spelled):
+                spelled = [term._replace(meant=term.typed, others=()) for term in spelled]
+            spelled = self._with_synonyms_as_corrected(spelled)
+        return sorted([*terms, *map(self._weighed, spelled)], key=lambda term: term.first)
+
+    def _with_synonyms_as_corrected(self, terms: list[Term]) -> list[Term]:
+        """`frige` finds refrigerators, as `fridge` does. It is a guess upon a guess, so only rare words get it."""
+        text = tokenize(" ".join(term.meant for term in terms))
+        fired = self._rules.fire(text)
+        owners = [at for at, term in enumerate(terms) for _ in tokenize(term.meant).tokens]
+        terms = list(terms)
+        for synonym in fired.synonyms if fired.text is text else ():
+            others = _synonyms(synonym, self._weights.second_correction)
+            covered = set(owners[synonym.first : synonym.last])
+            is_rare = self.speller.count(" ".join(text.words[synonym.first : synonym.last])) < SETTLED_COUNT
+            for at in covered if is_rare else ():
+                terms[at] = terms[at]._replace(others=(*terms[at].others, *others))
+        return terms
 
     def _is_filler(self, word: str) -> bool:
         grammar = self._grammar
@@ -111,20 +149,18 @@ class TermMaker:
                 is_usual = count > self.speller.count(f"{left.text} {right.text}")
                 for word in (left, right):
                     others[word].append(Wording(joined, self._weights.joined if is_usual else 1, Origin.FORM))
-        for first, last, alternatives in synonyms:
-            covered = [word for word in said if first <= word.first and word.last <= last]
-            if covered and covered[0].first == first:
+        for synonym in synonyms:
+            covered = [word for word in said if synonym.first <= word.first and word.last <= synonym.last]
+            if covered and covered[0].first == synonym.first:
                 for word in covered:
-                    others[word] += [
-                        Wording(phrase, self._weights.synonym * weight, Origin.SYNONYM)
-                        for phrase, weight in alternatives
-                    ]
+                    others[word] += _synonyms(synonym, self._weights.synonym)
         return others
 
     def _forms(self, text: Text, word: _Word) -> Iterator[Wording]:
-        if accented := self._vocabulary.accented.get(word.text):
-            yield Wording(accented, 1, Origin.FORM)
-        if not (typed := text.typed(word.first, word.last).lower()).isascii() and typed != accented:
+        for form in (word.text, *self.speller.inflections(word.text)):
+            if accented := self._vocabulary.accented.get(form):
+                yield Wording(accented, 1, Origin.FORM)
+        if not (typed := text.typed(word.first, word.last).lower()).isascii():
             yield Wording(typed, 1, Origin.FORM)
         if not word.text.isalpha() and word.last - word.first > 1:
             yield Wording(" ".join(text.words[word.first : word.last]), 1, Origin.FORM)
@@ -149,7 +185,8 @@ class TermMaker:
         shares = (self._weights.correction, self._weights.second_correction)
         others += [Wording(words, share, Origin.CORRECTION) for words, share in zip(corrections, shares, strict=False)]
         if "joins" not in self._off:
-            others += [Wording(words, 1, Origin.FORM) for words in speller.splits(word) if len(word) > 4]
+            spellings = [one for one in (word, *corrections[:1]) if len(one) > 4]
+            others += [Wording(words, 1, Origin.FORM) for one in spellings for words in speller.splits(one)]
         if "relatives" not in self._off and not term.meaning:
             others += [Wording(words, self._weights.relative, Origin.RELATED) for words in speller.relatives(word)]
         is_unknown = not speller.count(word)

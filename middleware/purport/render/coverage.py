@@ -56,7 +56,7 @@ class Coverage:
         clauses = [reword(typed), *(times(REWORDED_SHARE, reword(words)) for words in others)]
         if wholes := [term for term in plan.terms if isinstance(term.meaning, Size | Code)]:
             # About what BM25 gives the words that a size or a code stands for.
-            exact = [times(self.site_scale / 2, self.by_term[term]) for term in wholes]
+            exact = [times(self.site_scale, self.by_term[term]) for term in wholes]
             rest = plan.words(*plan.optional, *wholes)
             clauses.append(all_of([*exact, *([reword(rest)] if rest else [])]))
         return best_of(clauses)

@@ -53,8 +53,7 @@ class Places:
         self.title = by_source.pop(title) if title else None
         by_source = by_source if title else {}
         others = [place._replace(share=self._other_share(place)) for place in by_source.values()]
-        self.others = others[: MOST_FIELDS - 1]
-        self.all = [self.title, *self.others] if self.title else []
+        self.all = [self.title, *others][:MOST_FIELDS] if self.title else []
 
     def _by_source(self) -> dict[str, Place]:
         """For each source value, the searched field that is best for single words, the most boosted value first."""

@@ -21,7 +21,7 @@ from purport.understand.tokens import stem
 WINDOW_SLOP = 4  # lets two words stand three apart, or two apart in the other order
 SIGNALS = ("pairs", "as-written", "head", "stock", "variants")  # besides those named after a recogniser
 THING_SHARE = 0.15  # of a word's titles in which it says what the product is
-MOST_COMPANIONS = 80
+MOST_COMPANIONS = 80  # of all the wordings of a head together
 MOST_JOINED = 3
 AS_WRITTEN_TOO = "purport_english_as_written_too"  # the analyzer of a loaded index's text
 SHORT_QUERY = 3  # up to so many words, every two depend on each other
@@ -57,12 +57,15 @@ class Signals:
             # `backpack` has both words of `back pack` side by side.
             as_one = [other.words for other in left.others if other in right.others]
             phrases = [self._as_typed(left, right), *as_one[:MOST_JOINED]]
+            phrases += [f"{right.meant} {left.meant}"] * right.is_purpose
             yield self._in_title(self._pair_points(left, right), title.any(phrases))
         yield from self._coloured_things(words, title)
         for left, right in combinations(words, 2) if len(words) <= SHORT_QUERY else pairwise(words):
             yield self._in_title(self._weights.window, title.phrase(f"{left.meant} {right.meant}", WINDOW_SLOP))
 
     def _pair_points(self, left: Term, right: Term) -> float:
+        if right.is_purpose:
+            return self._weights.purpose_pair
         vocabulary = self._target.profile.vocabulary
         first, second = stem(left.meant), stem(right.meant)
         both_ways = [vocabulary.title_pairs.get(pair, 0) for pair in (f"{first} {second}", f"{second} {first}")]
@@ -111,7 +114,7 @@ class Signals:
                 yield self._in_title(self._weights.confused, {"wildcard": {whole.name: pattern}})
 
     def _as_typed(self, left: Term, right: Term) -> str:
-        """With the little words between, so that `case for iphone` is not `iphone case`."""
+        """With the little words between, since an analyzer that drops them leaves a gap."""
         between = [word for word in self._plan.text.words[left.last : right.first] if word.isalpha()]
         return " ".join([left.meant, *(between if len(between) == 1 else ()), right.meant])
 

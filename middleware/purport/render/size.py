@@ -72,13 +72,22 @@ def _by_spelling(levels: list[Match], title: Field, profile: Profile) -> Iterato
             yield worth(credit, _spelled(title, fresh, profile) if is_good else _phrases(title, fresh))
 
 
+def _best_spellings(levels: list[Match], known: SizeSpellings) -> list[str]:
+    return _spellings([term for credit, terms in levels if credit >= MISTAKEN for term in terms], known, _MOST_PHRASES)
+
+
+def same_size_spellings(size: Size, known: SizeSpellings) -> list[str]:
+    """How the catalogue writes the size: `1/2 in.` for `0.5in`."""
+    return _best_spellings(matches(size.parts, known), known)
+
+
 def size_clause(size: Size, target: Target) -> Json | None:
     """Matches products with the size, wholly or in part, and scores them from 0 to 1."""
     known, titles = target.profile.sizes, phrase_fields(target, Role.TITLE)
     if not titles:
         return None
     levels = matches(size.parts, known)
-    best = _spellings([term for credit, terms in levels if credit >= MISTAKEN for term in terms], known, _MOST_PHRASES)
+    best = _best_spellings(levels, known)
     # These find products that are newer than the profile, or that have no facts.
     typed = list(dict.fromkeys([size.typed, _composed(size, known)]))
     if best and len(size.parts) == 1:

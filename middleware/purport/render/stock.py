@@ -6,9 +6,6 @@ from purport.model.schema import Field
 from purport.render.clauses import any_of, unless
 from purport.render.target import Target, within
 
-# The values that shop platforms and product feeds write.
-SOLD_OUT = ("0", "false", "no", "outofstock", "out of stock", "out_of_stock", "out-of-stock", "sold out", "unavailable")
-
 
 def in_stock(target: Target) -> Json | None:
     """A product that says nothing about its stock counts as in stock; with variants, one of them has to be."""
@@ -16,14 +13,14 @@ def in_stock(target: Target) -> Json | None:
     if not fields:
         return None
     field = min(fields, key=lambda field: field.splits_words)
-    return within(field, unless({"match_all": {}}, _sold_out(field)))
+    return within(field, unless({"match_all": {}}, _sold_out(field, target.sold_out)))
 
 
-def _sold_out(field: Field) -> Json:
+def _sold_out(field: Field, values: tuple[str, ...]) -> Json:
     if field.type == "boolean":
         return {"term": {field.name: False}}
     if field.type not in ("keyword", "text"):
         return unless({"range": {field.name: {"lte": 0}}}, {"range": {field.name: {"gt": 0}}})
     if field.splits_words:
-        return any_of({"match_phrase": {field.name: value}} for value in SOLD_OUT)
-    return any_of({"term": {field.name: {"value": value, "case_insensitive": True}}} for value in SOLD_OUT)
+        return any_of({"match_phrase": {field.name: value}} for value in values)
+    return any_of({"term": {field.name: {"value": value, "case_insensitive": True}}} for value in values)

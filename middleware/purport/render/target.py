@@ -18,6 +18,7 @@ class Target:
     profile: Profile
     scope: Scope
     weights: Weights = field(default_factory=Weights)
+    sold_out: tuple[str, ...] = ()  # what a stock field may say
 
     def indexed(self, source: str) -> list[Field]:
         """Every searchable field that holds this source value and nothing else, whether the site searches it or not."""

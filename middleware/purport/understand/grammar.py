@@ -16,6 +16,7 @@ class Grammar:
             return frozenset(fold(word) for language in languages or topic for word in topic[language].get(name, ()))
 
         self.asides = listed("asides")
+        self.purposes = listed("purposes")
         self.fillers = listed("asides", "en") | listed("fillers", "en")
         self.foreign_fillers = (self.asides | listed("fillers")) - self.fillers
         self.accessories = frozenset(map(stem, listed("accessories")))

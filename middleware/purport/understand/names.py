@@ -18,7 +18,7 @@ _ROLES = (Role.BRAND, Role.AUTHOR, Role.CATEGORY)
 
 class Names:
     def __init__(self, lexicon: Lexicon) -> None:
-        """Names need no word list."""
+        self._openings = ["", *(f"{article} " for article in lexicon["grammar"]["en"]["name_articles"])]
 
     def __call__(self, text: Text, context: Context) -> Iterator[Reading[Name]]:
         vocabulary = context.profile.vocabulary
@@ -28,9 +28,10 @@ class Names:
             name = ""
             for at in places[start : start + LONGEST_NAME]:
                 name = f"{name} {text.words[at]}".lstrip()
-                if roles := tuple([role for role, names in listed if name in names]):
-                    evidence = _evidence(text, first, at + 1, name, roles[0], vocabulary)
-                    yield Reading(first, at + 1, Name(roles, text.typed(first, at + 1)), evidence)
+                for opening in self._openings if at > first else ("",):
+                    if roles := tuple([role for role, names in listed if opening + name in names]):
+                        evidence = _evidence(text, first, at + 1, name, roles[0], vocabulary)
+                        yield Reading(first, at + 1, Name(roles, text.typed(first, at + 1)), evidence)
 
 
 def _evidence(text: Text, first: int, last: int, name: str, role: Role, vocabulary: Vocabulary) -> Evidence:

@@ -21,6 +21,7 @@ from purport.understand.things import ENGLISH, key_of, singular, span_key
 from purport.understand.tokens import fold, stem
 
 _LONGEST_THING = 3  # words
+_PLAINLY_A_LIST = 3  # things
 
 
 class _Ruling(NamedTuple):
@@ -82,9 +83,10 @@ class Exclusions:
     def _listed(self, text: Text, negator: Negator, profile: Profile) -> list[Item]:
         """`or` always carries the negator on. `and` and a comma do so only to what is plainly another thing."""
         items: list[Item] = []
-        found = list(self._negations.after(text, negator.last, partial(self._extent, text, negator, profile)))
+        extent = partial(self._extent, text, negator, profile)
+        found = list(self._negations.after(text, negator.last, extent, most=len(text.words)))
         for place, item in enumerate(found):
-            is_closed = any(later.link == "either" for later in found[place:])
+            is_closed = any(later.link == "either" for later in found[place:]) or self._is_in_a_list(text, found, place)
             if place and (
                 negator.way is Way.MINUS or not (is_closed or self._carries_on(text, item, items[-1], profile))
             ):
@@ -93,6 +95,11 @@ class Exclusions:
                 break
             items.append(self._modified(text, item, items, negator.language))
         return items
+
+    def _is_in_a_list(self, text: Text, found: list[Item], place: int) -> bool:
+        """After `no nuts, milk, eggs` comes another thing, even one that the lexicon lacks."""
+        is_last = place + 1 == len(found)
+        return place >= _PLAINLY_A_LIST and not (is_last and text.words[found[place].last - 1] in self._trailers)
 
     def _modified(self, text: Text, item: Item, earlier: list[Item], language: str) -> Item:
         """In `no artificial colors or flavors`, the flavors are artificial too."""

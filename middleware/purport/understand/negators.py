@@ -97,10 +97,10 @@ class Negations:
             return Item(first, known.last, known.value if at == first else None)
         return Item(first, at + 1, None) if self.is_word(text, at, language) else None
 
-    def after(self, text: Text, at: int, extent: Extent) -> Iterator[Item]:
+    def after(self, text: Text, at: int, extent: Extent, most: int = MOST_LISTED) -> Iterator[Item]:
         """Whatever could be a list from a token on. The caller judges where it ends."""
         link = None
-        for _ in range(MOST_LISTED):
+        for _ in range(most):
             at += at < len(text.words) and text.words[at] in _OPENERS
             for _ in range(3):
                 at = filler.last if (filler := self._fillers.at(text.words, at)) else at

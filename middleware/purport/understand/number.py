@@ -84,10 +84,18 @@ class Numbers:
             return None
         shape = text.tokens[at].shape
         if shape is Shape.WORD:
-            spelled = self._words.at(text.words, at)
-            return Number(at, spelled[1], spelled[0], Form.WORDS) if spelled else None
+            return self._spelled(text, at, money)
         number = _marked(text, at) if shape is Shape.MARK else _digits(text, at, money, spaced)
         return (self.scaled(text, number) or number) if number and money else number
+
+    def _spelled(self, text: Text, at: int, money: bool) -> Number | None:
+        """As money, `a grand` and `two grand` are thousands."""
+        spelled = self._words.at(text.words, at)
+        number = Number(at, spelled[1], spelled[0], Form.WORDS) if spelled else None
+        if not money or not (number or text.words[at] in self._words.articles):
+            return number
+        scaled = self.scaled(text, number or Number(at, at + 1, 1, Form.WORDS))
+        return Number(at, scaled.last, scaled.value, Form.WORDS) if scaled else number
 
     def scaled(self, text: Text, number: Number) -> Number | None:
         """The number with the `k` or `thousand` that follows it, if one does."""

@@ -85,6 +85,7 @@ class NumberWords:
             _language(entry, lexicon["inventory"].get(name, {})) for name, entry in lexicon["numbers"].items()
         ]
         self._first_words = {word for one in self._languages for word in one.values.keys() | one.articles}
+        self.articles = {word for one in self._languages for word in one.articles}
         self._compound_starts = {word[:3] for one in self._languages if one.compound for word in one.values}
         self.scales = {fold(word): float(value) for entry in entries for word, value in entry["after_digits"].items()}
 

@@ -14,7 +14,7 @@ from purport.index.attach import attach
 from purport.index.choices import Choices
 from purport.learn.store import publish, roll_back
 from purport.library import Catalogues
-from purport.model.learned import KIND, Learned, Mix
+from purport.model.learned import KIND, KIND_BEFORE, Learned, Mix
 from support.managed import load, plain_index
 
 THINGS = ("tent", "stove", "kettle", "hammock", "lantern", "compass", "backpack", "canoe")
@@ -85,6 +85,14 @@ def test_suggestions_are_a_rules_file_and_never_live_by_themselves(client, shop,
     assert "needs a new file" in run("learn", shop, click_log(tmp_path), "--suggestions", path, fails=True)
 
 
+def test_a_query_stays_text_in_the_suggestions(client, shop, run, tmp_path):
+    log, path = click_log(tmp_path), tmp_path / "suggested.txt"
+    log.write_text(log.read_text().replace("blarg", '"=>blarg,\n#[""zo""]"'))
+    run("learn", shop, log, "--suggestions", path, "--dry-run")
+    assert "synonym: blarg zo => compass" in path.read_text().splitlines()
+    run("rules", "import", shop, path, "--strict")
+
+
 def judgments(folder):
     fillers = ("good", "small", "large", "light", "sturdy", "outdoor", "family", "travel", "winter", "summer")
     pairs = [*NICKNAMES.items()]
@@ -115,6 +123,24 @@ def test_a_rollback_brings_back_the_model_before(client, shop):
     assert roll_back(client, shop)
     assert StateStore(client).get(KIND, shop, Learned).mix.memory == 2
     assert not roll_back(client, shop)
+
+
+def test_a_newer_model_is_neither_replaced_nor_rolled_back(client, shop, run, tmp_path):
+    store = StateStore(client)
+    publish(client, shop, Learned())
+    revision = store.revision(KIND, shop)
+    client.update(index=store.index, id=f"{KIND}:{shop}", body={"doc": {"format": 99}}, refresh=True)
+    for argument in ("--rollback", click_log(tmp_path)):
+        assert "newer purport" in run("learn", shop, argument, fails=True)
+    assert store.revision(KIND, shop) == revision
+    store.delete(KIND, shop)
+
+
+def test_detaching_removes_the_model_and_the_one_before(client, shop, run):
+    for _ in range(2):
+        publish(client, shop, Learned())
+    run("detach", shop)
+    assert [StateStore(client).revision(kind, shop) for kind in (KIND, KIND_BEFORE)] == [None, None]
 
 
 def test_a_damaged_model_leaves_the_one_before_in_force(client, shop, run, tmp_path):

@@ -109,8 +109,14 @@ def test_pages_and_collapsing_follow_the_learned_order(search):
     assert ids(search(asking("desk", collapse={"field": "shop"}))) == ["dear", "hidden"]
 
 
-def test_a_sorted_page_gets_no_weak_prediction(search):
-    assert ids(search(asking("desk", sort=["price"]))) == ["hidden", "drawers", "new", "plain", "dear"]
+@pytest.mark.parametrize("options", [{}, {"operator": "and"}])
+@pytest.mark.parametrize("sort", [["price"], [{"price": "desc"}], ["_doc"], [{"_score": "asc"}]])
+def test_which_products_match_does_not_depend_on_the_sort(search, options, sort):
+    body = {"query": clause("desk", **options)}
+    assert set(ids(search(body | {"sort": sort}))) == set(ids(search(body)))
+
+
+def test_a_weak_prediction_stays_out_where_every_hit_has_to_be_good(search):
     assert "lamp" not in ids(search(asking("cheapest desk")))
     assert "lamp" not in ids(search({"query": clause("desk", operator="and")}))
 
@@ -118,7 +124,7 @@ def test_a_sorted_page_gets_no_weak_prediction(search):
 def test_facets_sent_beside_a_sorted_page_count_its_hits(client, profile):
     outcomes = Rewriter(profile, learned=MODEL).decide_all([asking("desk", size=0), asking("desk", sort=["price"])])
     totals = [client.search(index=profile.name, body=one.body)["hits"]["total"]["value"] for one in outcomes]
-    assert totals == [5, 5]
+    assert totals == [6, 6]
 
 
 def test_scores_keep_their_size_where_the_site_depends_on_it(search):

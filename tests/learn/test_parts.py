@@ -10,11 +10,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
-from purport.learn.history import History, cases_of, slices_of
+from purport.learn.history import History, cases_of, history_of, slices_of
 from purport.learn.listwise import Lists, climb, fit
-from purport.learn.signals import Evidence
+from purport.learn.signals import Evidence, weigh
 from purport.learn.train import Trainer
 from purport.learn.tree import train_tree
+from purport.model.feedback import Action, Event
 from purport.model.learned import Learned, Mix
 from purport.model.weights import Weights
 from purport.plan.label_tree import LabelTree
@@ -72,6 +73,21 @@ def test_one_client_teaches_nothing_under_any_spelling():
     learned = train(votes("stove", "stove", 5) + lone)
     assert Predictor(learned).chances(plan("rare tent")) == ({}, {})
     assert {id for level in learned.popular for id in level.ids} == {"stove"}
+
+
+@pytest.mark.parametrize("named", [0, 1])
+def test_leaving_the_id_out_makes_no_second_client(named):
+    lone = [Event("rare tent", "mine", time=at) for at in range(1, 500)]
+    own = [Event("rare tent", "mine", time=1, client="vandal")] * named
+    assert chances(votes("stove", "stove", 30) + weigh(lone + own), "rare tent") == ({}, {})
+
+
+@pytest.mark.parametrize(
+    ("row", "is_learned"), [({"action": Action.PURCHASE}, False), ({"position": 5}, False), ({"count": 9}, True)]
+)
+def test_a_single_row_teaches_only_if_it_is_a_total(row, is_learned):
+    history = history_of([Event("rare tent", "mine", **row)], [], {"mine": ["mine"]})
+    assert bool(chances(history.evidence, "rare tent").remembered) is is_learned
 
 
 def test_the_classifier_answers_a_query_that_nobody_asked():

@@ -1,11 +1,12 @@
 import json
 import time
+from collections import Counter
 
 import pytest
 from click.testing import CliRunner
 
 from purport.cli.main import main
-from purport.engine.state import state_index
+from purport.engine.state import NewerState, state_index
 from purport.learn.signals import weigh
 from purport.model.feedback import Action
 from purport.proxy import ubi_api
@@ -97,8 +98,34 @@ def test_a_browser_that_keeps_changing_its_name_is_not_believed(collecting, stor
     collecting("POST", EVENTS, [click(user_query="desk", client_id=f"c{n}") for n in range(500)], BROWSER)
     collecting("POST", EVENTS, [click("south", user_query="desk", client_id=f"s{n}") for n in range(50)])
     evidence = weigh(stored(550))
-    assert sum(one.weight for one in evidence if one.product == "cheap") < ubi_api.CLIENTS_A_DAY + 10
+    assert sum(one.weight for one in evidence if one.product == "cheap") == 1
     assert sum(one.weight for one in evidence if one.product == "south") == 50
+
+
+@pytest.mark.parametrize("name", [lambda n: None, lambda n: f"c{n}"])
+def test_one_address_has_one_vote_whatever_times_it_claims(collecting, stored, name):
+    gateway = BROWSER | {"x-forwarded-for": "192.0.2.1"}
+    lone = [click(user_query="desk", client_id=name(n), timestamp=1_700_000_000 + 86400 * n) for n in range(5)]
+    collecting("POST", EVENTS, lone, gateway)
+    for n in range(2, 5):
+        others = [click("south", user_query="desk", client_id=name(10 + n))]
+        collecting("POST", EVENTS, others, BROWSER | {"x-forwarded-for": f"192.0.2.{n}"})
+    assert Counter(one.product for one in weigh(stored(8))) == {"cheap": 1, "south": 3}
+
+
+def test_ids_that_share_an_address_are_told_of(collecting, stored, client, shop):
+    collecting("POST", EVENTS, [click(user_query="desk", client_id=f"c{n}") for n in range(4)], BROWSER)
+    stored(4)
+    list(read_stored_ubi(client, shop, notes := [], plugin_indexes=()))
+    assert "3 actions" in notes[0] and "X-Forwarded-For" in notes[0]
+
+
+def test_records_of_a_newer_format_are_refused(collecting, stored, client, shop):
+    collecting("POST", EVENTS, [click(user_query="desk")])
+    stored(1)
+    client.index(index=log_indexes(client, LOG_NAME)[0], body={"format": 99, "index": shop}, refresh=True)
+    with pytest.raises(NewerState):
+        stored(2)
 
 
 def test_junk_that_was_posted_does_not_stop_the_reading(collecting, stored):

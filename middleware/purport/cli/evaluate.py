@@ -108,7 +108,7 @@ def _cases(feedback: FeedbackSource, client: OpenSearch, name: str, most: int) -
         warn(f"{feedback}: {len(every) - len(cases):,} queries have no product graded above 0, and are left out.")
     if len(cases) > most:
         warn(f"Replaying a sample of {most:,} of the {len(cases):,} queries. Raise --max-queries for more.")
-        cases = sample(cases, most)
+        cases = sample(sorted(cases, key=lambda case: case.query), most)
     return cases, not judgments
 
 

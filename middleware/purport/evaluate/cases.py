@@ -31,7 +31,7 @@ def cases_of(judgments: Iterable[Judgment], by_traffic: bool = False) -> list[Ca
 def sample(cases: list[Case], size: int) -> list[Case]:
     """Keeps the heaviest queries and reweights the others, so that averages are unbiased (Duffield et al., 2007)."""
     chance = random.Random(0)
-    ranked = [(case.weight / (1 - chance.random()), case) for case in sorted(cases, key=lambda case: case.query)]
+    ranked = [(case.weight / (1 - chance.random()), case) for case in cases]
     ranked.sort(key=lambda item: -item[0])
     threshold = ranked[size][0] if size < len(ranked) else 0.0
     return [case._replace(weight=max(case.weight, threshold)) for _, case in ranked[:size]]

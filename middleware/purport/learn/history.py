@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from purport.evaluate.cases import Case
+from purport.evaluate.cases import Case, sample
 from purport.learn.signals import Evidence, query_key, weigh
 from purport.model.feedback import Event, Judgment
 from purport.rewrite import LONGEST_TEXT
@@ -44,7 +44,7 @@ def history_of(events: Iterable[Event], judgments: Iterable[Judgment], documents
         grades[query_key(judgment.query), judgment.product].append(judgment.grade)
     evidence = [Evidence(*pair, None, sum(some) / len(some)) for pair, some in grades.items()] or weigh(events)
     usable = [
-        Evidence(item.query, id, item.time, item.weight, item.client)
+        Evidence(item.query, id, item.time, item.weight, item.client, item.count)
         for item in evidence
         if len(item.query) <= LONGEST_TEXT
         for id in documents.get(item.product, ())[:MOST_VARIANTS]
@@ -74,9 +74,4 @@ def cases_of(evidence: Sequence[Evidence], most: int, is_judged: bool = False) -
         totals[item.query][item.product] += item.weight
     wanted = ((query, {id: gain for id, gain in gains.items() if gain > 0}) for query, gains in totals.items())
     cases = [Case(query, gains, 1 if is_judged else sum(gains.values())) for query, gains in wanted if gains]
-    if len(cases) <= most:
-        return cases
-    # Priority sampling (Duffield, Lund and Thorup, 2007).
-    chance = random.Random(0)
-    drawn = sorted(((case.weight / (1 - chance.random()), case) for case in cases), key=lambda pair: -pair[0])
-    return [case._replace(weight=max(case.weight, drawn[most][0])) for _, case in drawn[:most]]
+    return cases if len(cases) <= most else sample(cases, most)

@@ -1,10 +1,11 @@
 """From what shoppers did to evidence of what a query should find. One shopper's plain click weighs 1."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from math import log, sqrt
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from purport.model.feedback import Action, Event, Judgment
 
@@ -25,6 +26,7 @@ class Evidence(Struct, frozen=True, gc=False):
     time: float | None
     weight: float  # negative for a product that was passed over
     client: str | None = None
+    count: int = 1  # more in a log of totals
 
 
 def query_key(query: str) -> str:
@@ -39,6 +41,12 @@ def weigh(events: Iterable[Event]) -> list[Evidence]:
         evidence += _client_votes(client, own, log)
     evidence.sort(key=lambda item: item.time or 0.0)
     return evidence
+
+
+def voters_in(evidence: Sequence[Evidence]) -> Callable[[Evidence], Hashable | None]:
+    """Who cast a vote. Where most votes have an id, one without may be anybody's second, so it has no voter."""
+    has_ids = sum(item.weight if item.client else -item.weight for item in evidence if item.weight > 0) > 0
+    return lambda item: item.client or (None if has_ids else id(item))
 
 
 def judgments_of(evidence: Iterable[Evidence]) -> Iterator[Judgment]:
@@ -115,7 +123,7 @@ def _client_votes(client: str, events: list[Event], log: _Log) -> Iterator[Evide
 
 def _anonymous_votes(log: _Log) -> Iterator[Evidence]:
     chosen = [
-        Evidence(log.keys[event.query], event.product, event.time, log.weight(event) * event.count)
+        Evidence(log.keys[event.query], event.product, event.time, log.weight(event) * event.count, None, event.count)
         for event in log.anonymous
     ]
     opened = {(log.search_of(event), event.product) for event in log.anonymous if event.shown or event.position}
@@ -134,7 +142,7 @@ def _damped(votes: list[Evidence]) -> Iterator[Evidence]:
     sizes = Counter(burst for vote in votes for burst in _bursts(vote))
     for vote in votes:
         size = max(sizes[burst] for burst in _bursts(vote))
-        yield Evidence(vote.query, vote.product, vote.time, vote.weight * (1 + log(size)) / size)
+        yield replace(vote, weight=vote.weight * (1 + log(size)) / size)
 
 
 def _bursts(vote: Evidence) -> tuple[Hashable, ...]:

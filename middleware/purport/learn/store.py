@@ -23,6 +23,8 @@ def roll_back(client: OpenSearch, name: str) -> bool:
     if store.revision(KIND, name) is None:
         raise PurportError(f"Nothing has been learned for {name!r}, so there is nothing to roll back.")
     with suppress(DamagedState):
+        store.get(KIND, name, Learned)  # refuses a newer purport's model, which is not ours to delete
+    with suppress(DamagedState):
         earlier = store.get(KIND_BEFORE, name, Learned)
     if earlier:
         store.put(KIND, name, earlier)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import OSA, Postfix, Prefix
 
 from purport.ingest.rules.native import write_native
-from purport.learn.signals import Evidence
+from purport.learn.signals import Evidence, voters_in
 from purport.learn.train import Trainer
 from purport.model.rules import Alternative, Kind, Rule, Rules, Trigger
 from purport.rewrite import Rewriter
@@ -114,11 +114,12 @@ def _votes(evidence: Sequence[Evidence]) -> dict[Words, Votes]:
     frequent = (query for query, count in counts.items() if count >= FEWEST_VOTERS)
     spelled = {query: tuple(_WORD.findall(fold(query).replace("'", ""))) for query in frequent}
     votes: dict[Words, Votes] = defaultdict(lambda: defaultdict(float))
-    voters = defaultdict(set)
+    voters, voter_of = defaultdict(set), voters_in(chosen)
     for item in chosen:
         if words := spelled.get(item.query):
             votes[words][item.product] += item.weight
-            voters[words].add(item.client or id(item))
+            if voter := voter_of(item):
+                voters[words].add(voter)
     ordered = sorted(votes, key=lambda words: -len(voters[words]))
     return {words: votes[words] for words in ordered if len(voters[words]) >= FEWEST_VOTERS}
 

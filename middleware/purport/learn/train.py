@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from purport.learn.signals import Evidence
+from purport.learn.signals import Evidence, voters_in
 from purport.learn.tree import train_tree
 from purport.model.learned import Importance, Learned, Level, Tree
 from purport.plan.label_tree import MOST_PRODUCTS
@@ -88,12 +88,11 @@ class Trainer:
 def seconded(evidence: Sequence[Evidence], subject: Callable[[Evidence], object]) -> list[Evidence]:
     """Without the votes for a subject that only one client voted for."""
     first: dict[object, object] = {}
-    agreed = set()
+    agreed, voter_of = set(), voters_in(evidence)
     for item in evidence:
-        if item.weight > 0:
-            voter, about = item.client or id(item), subject(item)
-            is_total = item.client is None and item.time is None and item.weight > 1
-            if first.setdefault(about, voter) != voter or is_total:
+        if item.weight > 0 and (voter := voter_of(item)):
+            about = subject(item)
+            if first.setdefault(about, voter) != voter or item.count > 1:
                 agreed.add(about)
     return [item for item in evidence if item.weight < 0 or subject(item) in agreed]
 

@@ -61,6 +61,6 @@ class Prediction:
 
     points: dict[str, float] = field(default_factory=dict)  # by product id
     admitted: tuple[str, ...] = ()  # so likely that they are hits whatever words they have
-    guessed: tuple[str, ...] = ()  # less likely; hits only where a poor one sinks to the end
+    guessed: tuple[str, ...] = ()  # less likely; hits only where a part of the query is enough
     popular: tuple[Level, ...] = ()  # in points
     remembered: tuple[str, ...] = ()  # chosen for this very query

@@ -17,7 +17,7 @@ from purport.plan.plan import Plan, Term
 from purport.understand.tokens import stem, tokenize
 
 ENTRY = Struct("<If")  # of the memory: a product, and its share of the query's clicks
-# A product this likely is a hit even without the words. So at most a handful are, whatever the site sorts by.
+# A product this likely is a hit even where the site asks for every word. So at most a handful are.
 ADMITTED_SHARE, ADMITTED_CHANCE = 0.15, 0.25
 LEAST_WEIGHT = 0.5  # of a word, in points
 
@@ -67,8 +67,8 @@ def reweighed(weights: Weights, learned: Learned, encoder: str | None) -> Weight
 
 
 def within_scope(plan: Plan, scope: Scope) -> Plan:
-    """Without its guesses where they would not sink: under a sort, or where every hit has to be a good one."""
-    is_strict = not scope.by_relevance or scope.all_words or scope.keeps_scale or plan.only_the_thing
+    """Without its guesses where every hit has to be a good one. The sort has no say: a count does not know it."""
+    is_strict = scope.all_words or scope.keeps_scale or plan.only_the_thing
     return replace(plan, prediction=replace(plan.prediction, guessed=())) if plan.prediction and is_strict else plan
 
 

@@ -1,6 +1,7 @@
 """Takes User Behavior Insights queries and events that a site's server or its shoppers' browsers post."""
 
 import time
+import zlib
 from collections import Counter, defaultdict
 from typing import Any
 
@@ -8,6 +9,7 @@ import msgspec
 from flask import Flask, Response, request
 
 from purport.engine.client import Cluster
+from purport.ingest.feedback.ubi import ORIGIN
 from purport.ingest.feedback.values import ANONYMOUS
 from purport.proxy.config import Config
 from purport.proxy.environ import read_request
@@ -22,6 +24,7 @@ MAX_RECORDS = 1000
 RECORDS_A_MINUTE = 3000  # from one address
 CLIENTS_A_DAY = 20  # from one address
 MOST_ADDRESSES = 100_000
+ORIGINS = 2**16  # so few that an address cannot be told from its mark
 _FAULTS_LISTED = 10
 
 
@@ -75,7 +78,7 @@ class Collector:
         if any(name in request.headers for name in ON_BEHALF):
             # The last address in the list is the one that the site's own gateway saw.
             addresses = request.headers.get("x-forwarded-for", address).replace(",", " ")
-            self._limit(hash(addresses.rpartition(" ")[2]), records)
+            self._limit(zlib.crc32(addresses.rpartition(" ")[2].encode()), records)
         if len(records) > self.log.room:
             raise _too_many("The log is full.")
         for record in records:
@@ -94,6 +97,7 @@ class Collector:
         self._posted[address] += len(records)
         known = self._clients[address]
         for ubi in (record.ubi for record in records):
+            ubi[ORIGIN] = f"{self._day}-{address % ORIGINS}"
             client = hash(ubi.get("client_id") or ubi.get("user_id") or ubi.get("session_id") or ubi.get("query_id"))
             if len(known) < CLIENTS_A_DAY:
                 known.add(client)

@@ -5,6 +5,7 @@ from itertools import chain
 
 from opensearchpy import OpenSearch, helpers
 
+from purport.engine.state import NewerState
 from purport.ingest.feedback.read import read_ubi
 from purport.ingest.rows import FileFault, Record
 from purport.model.errors import PurportError
@@ -34,6 +35,8 @@ def read_stored_ubi(
         raise PurportError(
             "The cluster holds no UBI records. Post events to /_purport/ubi_events on the proxy, or name a FILE."
         )
+    if next(_scan(client, logs, {"range": {"format": {"gt": FORMAT}}}, ["format"]), None):
+        raise NewerState("Some UBI records were stored by a newer purport. Upgrade purport.")
     current, ours = {"term": {"format": FORMAT}}, {"terms": {"index": [index, ""]}}
     others = _scan(client, logs, {"bool": {"filter": current, "must_not": ours}}, ["ubi.query_id"])
     elsewhere = {str(source["ubi"]["query_id"]) for source in others}

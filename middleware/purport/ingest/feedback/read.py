@@ -58,6 +58,11 @@ def read_ubi(records: _Records, notes: list[str], most_faulty: float = MOST_FAUL
         else:
             tally.ignored.add(None, "it is an event with no user_query, and no query has its query_id")
     tally.close(notes, most_faulty)
+    if joiner.disbelieved:
+        notes.append(
+            f"{joiner.disbelieved:,} actions do not count, since another id at the same address had chosen the product "
+            "that day. If they are many, check that X-Forwarded-For ends with the shopper's address."
+        )
 
 
 def _records(path: Path) -> Iterator[Record | Refused]:

@@ -11,6 +11,8 @@ from purport.ingest.feedback.rows import Ignored
 from purport.model.feedback import Action, Event, Feedback
 from purport.model.json import Json
 
+ORIGIN = "purport_origin"  # the proxy's mark on all that one address posted in a day
+
 
 class _Search(NamedTuple):
     query: str
@@ -29,23 +31,25 @@ class Joiner:
 
     def __init__(self, clock: values.Clock) -> None:
         self._clock = clock
+        self.disbelieved = 0  # actions that count as impressions; see `_one_vote`
         self._searches: dict[str, _Search] = {}
-        self._waiting: list[Event] = []
+        self._waiting: list[tuple[Event, str | None]] = []  # each with its origin
+        self._first_voters: dict[tuple[str, str], str] = {}  # by origin and product
         self._clicks: dict[tuple[str, str], Event] = {}  # by client and product
 
     def add(self, record: Json) -> list[Feedback]:
         if "action_name" not in record:
             self._add_query(record)
             return []
-        event = self._event(record)
+        event, origin = self._event(record), str(record.get(ORIGIN) or "") or None
         if event.search in self._searches:
-            return [self._joined(event)]
-        self._waiting.append(event)
+            return [self._joined(event, origin)]
+        self._waiting.append((event, origin))
         return []
 
     def rest(self) -> Iterator[Event | None]:
         """The events that came before their query, or have none. None stands for one whose text is unknown."""
-        events = [self._joined(event) for event in self._waiting]
+        events = [self._joined(*waiting) for waiting in self._waiting]
         for event in events:
             if event.query:
                 yield event
@@ -83,16 +87,25 @@ class Joiner:
             search=str(record["query_id"]) if record.get("query_id") else None,
         )
 
-    def _joined(self, event: Event) -> Event:
+    def _joined(self, event: Event, origin: str | None) -> Event:
         if search := self._searches.get(event.search or ""):
             event = replace(event, query=search.query, shown=search.shown)
         if event.client == values.ANONYMOUS:  # the proxy did not believe the name, and the query's is no better
             event = replace(event, client=None)
         elif search and search.client:
             event = replace(event, client=search.client)
+        if origin and event.action is not Action.IMPRESSION:
+            event = self._one_vote(event, origin)
         if event.query and event.client and event.action is Action.CLICK:
             self._clicks[event.client, event.product] = event
         return event
+
+    def _one_vote(self, event: Event, origin: str) -> Event:
+        """A browser names its own client, so of one origin's names only the first to choose a product is believed."""
+        client = event.client or origin
+        is_first = self._first_voters.setdefault((origin, event.product), client) == client
+        self.disbelieved += not is_first
+        return replace(event, client=client, action=event.action if is_first else Action.IMPRESSION)
 
 
 def _client(record: Json) -> str | None:

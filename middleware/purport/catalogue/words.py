@@ -17,6 +17,7 @@ from purport.understand.tokens import stem
 
 # A table that passes this size forgets its rarest half, so that memory does not grow with the catalogue.
 MOST_ENTRIES = 400_000
+MOST_HEAD_PAIRS = 120_000  # only the commonest of these are ever used
 # One-off serial numbers are what grows with a large catalogue, and the table of codes knows those that matter.
 MOST_SERIALS = 50_000
 _SERIAL = re.compile(r"\d{5}")
@@ -73,16 +74,10 @@ class WordAspect:
         self._outranked.update([f"{word} {head}" for word in others for head in outranking if word != head])
         self._with_head.update([f"{word} {head}" for word in others for head in set(found)])
         if self._products % 1000 == 0:
-            for table in (
-                self._words,
-                self._stems,
-                self._pairs,
-                self._openers,
-                self._heads,
-                self._with_head,
-                self._outranked,
-            ):
-                _trim(table)
+            for table in (self._words, self._stems, self._pairs, self._openers, self._heads):
+                _trim(table, MOST_ENTRIES)
+            for table in (self._with_head, self._outranked):
+                _trim(table, MOST_HEAD_PAIRS)
         if self._products % 10_000 == 0:
             for table in (self._words, self._stems, self._pairs, self._openers):
                 _forget_serials(table)
@@ -150,8 +145,8 @@ def _forget_serials(table: Counter[str]) -> None:
             del table[key]
 
 
-def _trim(table: Counter[str]) -> None:
-    if len(table) > MOST_ENTRIES:
-        kept = dict(table.most_common(MOST_ENTRIES // 2))
+def _trim(table: Counter[str], most: int) -> None:
+    if len(table) > most:
+        kept = dict(table.most_common(most // 2))
         table.clear()
         table.update(kept)

@@ -30,12 +30,12 @@ Look = Callable[[Plan, int], list[Sighting]]  # up to so many of a plan's hits, 
 
 
 def settle(plan: Plan, scope: Scope, profile: Profile, has_vectors: bool, look: Look) -> Plan:
-    """The first plan, or the least relaxed one that finds more. It never depends on the page that is asked for."""
+    """The first plan, or the least relaxed one that finds more. It depends on neither the page nor the sort."""
     if has_vectors and plan.is_foreign and not corrections(plan):
         plan = _by_meaning(plan)
     looser = list(_relaxations(plan, scope, profile.vocabulary, has_vectors)) if _may_find_nothing(plan, scope) else []
     is_narrow = any(isinstance(reading.meaning, Code) for reading in plan.binding) or _needs_all(plan, scope)
-    may_be_sold_out = is_narrow and scope.by_relevance and bool(profile.roles.of(Role.STOCK))
+    may_be_sold_out = is_narrow and bool(profile.roles.of(Role.STOCK))
     if not looser and not may_be_sold_out:
         return plan
     hits = look(plan, FEW)
@@ -70,7 +70,7 @@ def _may_find_nothing(plan: Plan, scope: Scope) -> bool:
 def _enough(plan: Plan, scope: Scope) -> int:
     """A short or exact search is right to find a single product."""
     is_long = len(plan.terms) > 2 and not any(isinstance(term.meaning, Code) for term in plan.terms)
-    return FEW if is_long and scope.all_words and scope.by_relevance and not _is_guessing(plan) else 1
+    return FEW if is_long and scope.all_words and not _is_guessing(plan) else 1
 
 
 def _relaxations(plan: Plan, scope: Scope, vocabulary: Vocabulary, has_vectors: bool) -> Iterator[Plan]:

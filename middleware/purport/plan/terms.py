@@ -168,7 +168,7 @@ class TermMaker:
     def _spelled(self, term: Term, others: list[Wording], neighbours: tuple[str, str] | None) -> list[Term]:
         """With no `neighbours`, it is not corrected."""
         word, speller = term.typed, self.speller
-        if isinstance(term.meaning, Colour) and "shades" not in self._off:
+        if isinstance(term.meaning, Colour):
             others += [
                 Wording(name, self._weights.shade * alike, Origin.SYNONYM)
                 for name, alike in term.meaning.shades

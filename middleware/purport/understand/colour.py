@@ -38,7 +38,8 @@ class Colours:
         for first, last, shade in spans:
             part = self._part(text, first, last, coloured)
             is_foreign = text.words[first] in self._palette.foreign
-            colour = Colour(shade.english, self._shades(shade, vocabulary), part, is_foreign)
+            shades = () if "shades" in context.settings.off else self._shades(shade, vocabulary)
+            colour = Colour(shade.english, shades, part, is_foreign)
             yield Reading(first, last, colour, Evidence.HINT)
 
     def _spans(self, text: Text, vocabulary: Vocabulary) -> Iterator[tuple[int, int, Shade]]:

@@ -5,6 +5,7 @@ import re
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from heapq import nlargest
 from itertools import chain
 from operator import itemgetter
@@ -45,6 +46,7 @@ class Correction(NamedTuple):
     likelihood: float
 
 
+@lru_cache(maxsize=50_000)
 def _sound(word: str) -> str:
     """The consonants that a word is heard by: `vynal` and `vinyl` are both `vnl`."""
     return _DOUBLED.sub(r"\1", _SILENT.sub("", _SOUND.sub(lambda match: _SOUNDS[match[0]], word)))
@@ -168,9 +170,12 @@ class Speller:
         other_initial = [letter + rest for letter in ("", *ascii_lowercase) for rest in (typed, typed[1:])]
         words.update(self._vocabulary.words.keys() & [*other_initial, typed[1] + typed[0] + typed[2:]])
         words.update(self._by_sound.get(_sound(typed), [])[:20])
+        allowed = _allowed_edits(typed)
         for word in sorted(words):
-            edits = min(_edits(typed, word), _edits(typed.removesuffix("s"), word) + 0.1)
-            if len(word) > 2 and edits <= _allowed_edits(typed):
+            edits = _edits(typed, word)
+            if typed.endswith("s"):
+                edits = min(edits, _edits(typed[:-1], word) + 0.1)
+            if len(word) > 2 and edits <= allowed:
                 yield self._run_together.get(word, word), edits + (0.5 if word in self._run_together else 0)
 
     def _cut_or_joined(self, typed: str) -> Iterator[tuple[str, float]]:

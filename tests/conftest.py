@@ -14,6 +14,7 @@ from purport.engine.client import connect
 from purport.engine.embedded.home import default_home
 from purport.engine.embedded.node import Node, free_port
 from purport.engine.embedded.software import DEFAULT_VERSION
+from purport.engine.state import StateStore
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -32,6 +33,11 @@ os.environ.pop("PURPORT_UPSTREAM", None)
 def owned(client, prefix):
     """Delete every index that starts with `prefix` afterwards, by name, since a cluster may forbid wildcards."""
     yield prefix
+    # Every later proxy would load these profiles and rules.
+    store = StateStore(client, STATE_INDEX)
+    for kind, name in store.revisions():
+        if name.startswith(prefix):
+            store.delete(kind, name)
     for name in client.indices.get_settings(index=f"{prefix}*", expand_wildcards="all"):
         client.indices.delete(index=name, ignore=404)
 

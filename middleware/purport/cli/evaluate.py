@@ -11,7 +11,7 @@ from opensearchpy import OpenSearch
 from rich.table import Table
 
 from purport.cli.explain import lay_out, stored_rewriter
-from purport.cli.feedback import FeedbackSource, feedback_options
+from purport.cli.feedback import FeedbackSource, feedback_options, request_option
 from purport.cli.options import json_option, settings_options, upstream_option
 from purport.cli.output import console, errors, print_json, progress, warn
 from purport.engine.client import connect
@@ -34,11 +34,7 @@ COLOURS = {"better": "green", "worse": "red", "unclear": ""}
 @click.command("eval", context_settings={"show_default": True})
 @click.argument("index")
 @feedback_options
-@click.option(
-    "--request",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="The site's search body, with {{query}} for the text. Without it, a multi_match of the text fields.",
-)
+@request_option
 @click.option("-k", type=click.IntRange(1, 1000), default=10, help="How many hits are scored.")
 @click.option("--max-queries", type=click.IntRange(1), default=10_000, help="Of more, replay a random sample.")
 @click.option(

@@ -71,3 +71,10 @@ def feedback_options(command: Callable[..., Any]) -> Callable[..., Any]:
         return command(feedback=FeedbackSource(file, topics, dates, id_field) if file or ubi else None, **others)
 
     return with_feedback
+
+
+request_option = click.option(
+    "--request",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="The site's search body, with {{query}} for the text. Without it, a multi_match of the text fields.",
+)

@@ -9,7 +9,7 @@ from opensearchpy import OpenSearch
 from rich.table import Table
 
 from purport.cli.explain import stored_rewriter
-from purport.cli.feedback import FeedbackSource, feedback_options
+from purport.cli.feedback import FeedbackSource, feedback_options, request_option
 from purport.cli.options import json_option, settings_options, upstream_option
 from purport.cli.output import console, print_json, progress
 from purport.embed.encoder import load_encoder
@@ -33,11 +33,7 @@ from purport.render.sample import sample_request
 @click.command("learn")
 @click.argument("index")
 @feedback_options
-@click.option(
-    "--request",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="The site's search body, with {{query}} for the text. Without it, a multi_match of the text fields.",
-)
+@request_option
 @click.option(
     "--suggestions",
     type=click.Path(dir_okay=False, path_type=Path),

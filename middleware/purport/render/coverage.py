@@ -10,6 +10,7 @@ from purport.render.places import Places
 from purport.render.target import Target
 from purport.render.terms import TermClauses
 
+LEGACY_BM25 = 2.2  # Elasticsearch, and OpenSearch before 3, multiply BM25 by k1 + 1
 MOST_REWORDINGS = 3
 REWORDED_SHARE = 0.9
 
@@ -19,7 +20,9 @@ class Coverage:
         self._plan = plan
         self._scope = target.scope
         self._weights = target.weights
-        self.site_scale = places.largest_boost * target.scope.unit_boost
+        dialect = target.profile.dialect
+        is_legacy = dialect.engine != "opensearch" or dialect.version < (3, 0)
+        self.site_scale = places.largest_boost * target.scope.unit_boost * (LEGACY_BM25 if is_legacy else 1)
         self.by_term = {term: terms.scoring(term) for term in plan.terms}
         self.is_in_points = not (target.scope.keeps_scale or target.scope.as_you_type) and places.title is not None
 

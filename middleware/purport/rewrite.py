@@ -103,7 +103,7 @@ class Rewriter:
         """Requests with the same text get the same plan, so that hits and facets agree."""
         plans: dict[str, Plan] = {}
         outcomes = [Outcome()] * len(bodies)
-        # A sorted request is relaxed less readily, so it is the one to make the plan.
+        # A request with a sort is for hits, not facets, so its filters are the ones to settle the plan.
         for at in sorted(
             range(len(bodies)), key=lambda at: not (isinstance(bodies[at], dict) and "sort" in bodies[at])
         ):

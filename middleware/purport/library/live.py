@@ -9,7 +9,7 @@ from purport.library.catalogues import Catalogues
 from purport.model.json import Json
 from purport.model.outcome import Outcome
 from purport.model.settings import Settings
-from purport.request.options import take_options
+from purport.request.options import Options, take_options
 from purport.request.search_objects import like, to_body
 from purport.rewrite import Request
 
@@ -26,21 +26,23 @@ class LiveRewriter:
 
     def rewrite(self, request: Request) -> Request:
         """A dict or a `Search` like the one given, which is left as it is."""
-        body, _ = take_options(to_body(request))
-        rewritten: Request = like(request, self.decide(request).body or body)
+        body, options = take_options(to_body(request))
+        rewritten: Request = like(request, self._decide(body, options).body or body)
         return rewritten
 
     def decide(self, request: object) -> Outcome:
         """The rewritten body with its interpretation and its fallback, or the cause for leaving it alone."""
+        return self._decide(*take_options(to_body(request)))
+
+    def close(self) -> None:
+        self._catalogues.stop()
+
+    def _decide(self, body: Json, options: Options) -> Outcome:
         self._catalogues.start()
-        body, options = take_options(to_body(request))
         rewriter = self._catalogues.rewriter(self._index)
         if rewriter is None or self._catalogues.paused or not options.rewrite:
             return Outcome(cause="not attached" if rewriter is None else "paused" if options.rewrite else "opted out")
         return rewriter.decide(body, self._probe, options.text, options.interpretation)
-
-    def close(self) -> None:
-        self._catalogues.stop()
 
     def _probe(self, body: Json) -> Json:
         reply: Json = self._client.search(index=self._index, body=body)

@@ -57,9 +57,16 @@ class Rendering:
         self._places = Places(target)
         self._terms = TermClauses(target, self._places, speller, len(plan.terms))
         self._signals = Signals(plan, target, self._places, self._terms)
-        self._coverage = Coverage(plan, target, self._places, self._terms)
-        self._clicks = Clicks(plan, self._coverage, self._terms)
         self._binding = [reading.meaning for reading in plan.binding]
+
+    @cached_property
+    def _coverage(self) -> Coverage:
+        """Built on first use: a request that is passed through, and the limits alone, need no clause for the words."""
+        return Coverage(self.plan, self._target, self._places, self._terms)
+
+    @cached_property
+    def _clicks(self) -> Clicks:
+        return Clicks(self.plan, self._coverage, self._terms)
 
     def edit(self) -> Edit:
         orders = [meaning for meaning in self._binding if isinstance(meaning, Order)]

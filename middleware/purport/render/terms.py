@@ -1,7 +1,7 @@
 """A clause for each term: it scores the term's weight once, however often and wherever the product says it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from purport.model.code import Code
 from purport.model.json import Json
@@ -34,7 +34,7 @@ class TermClauses:
         meaning = term.meaning
         if isinstance(meaning, Size | Code) and (whole := self._whole(meaning)):
             return times(term.weight, best_of([whole, *self._pieces(meaning)]))
-        points = list(self._points(term, self._places.all))
+        points = list(self._points(term))
         if isinstance(meaning, Name | Colour):
             top = self._places.title.share if self._places.title else 1
             points += [(term.weight * top * share, clause) for share, clause in self.in_own_field(meaning)]
@@ -71,8 +71,8 @@ class TermClauses:
         pieces = [piece for piece in _PIECE.findall(meaning.typed) if len(piece) > 2]
         return [worth(_PIECE_SHARE, anywhere(self._places.all, pieces))] if pieces else []
 
-    def _points(self, term: Term, places: Sequence[Place]) -> Iterator[tuple[float, Json]]:
-        for place in places:
+    def _points(self, term: Term) -> Iterator[tuple[float, Json]]:
+        for place in self._places.all:
             by_share: dict[float, list[str]] = {}
             if place is self._places.title:
                 for words, share in self._shares(term, place):

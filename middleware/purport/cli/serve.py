@@ -37,7 +37,9 @@ MEGABYTE = 1024 * 1024
 @click.option("--publish-address", metavar="HOST:PORT", help="Tell sniffing clients this, not the address they used.")
 def serve(host: str, port: int, workers: int, max_body_mb: int, **choices: Any) -> None:
     """Run the proxy. Point the site's OpenSearch or Elasticsearch client at it."""
-    config = Config(**choices, max_body=max_body_mb * MEGABYTE, caller_token=os.environ.get("PURPORT_CALLER_TOKEN"))
+    # Not options, since a command line shows in the list of processes.
+    caller, admin = (os.environ.get(f"PURPORT_{role}_TOKEN") or None for role in ("CALLER", "ADMIN"))
+    config = Config(**choices, max_body=max_body_mb * MEGABYTE, caller_token=caller, admin_token=admin)
     run_proxy(config, host, port, workers)
 
 

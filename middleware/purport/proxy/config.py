@@ -19,3 +19,4 @@ class Config:
     max_body: int = MAX_BODY
     publish_address: str | None = None  # what sniffing clients are told; by default, the address that they used
     caller_token: str | None = field(default=None, repr=False)  # admits callers while requests are signed
+    admin_token: str | None = field(default=None, repr=False)  # admits those who change rules and other stored state

@@ -6,14 +6,20 @@ from contextlib import contextmanager
 from functools import cache, lru_cache
 from typing import Any, NamedTuple, TypeVar
 
+import msgspec
+
 from purport.model.json import Json
 from purport.model.learned import Learned
+from purport.model.options import DEFAULT_OPTIONS, Options
 from purport.model.outcome import Outcome, Probe
 from purport.model.profile import Profile
+from purport.model.reading import Meaning, Reading
 from purport.model.rules import Rules
 from purport.model.scope import Scope
 from purport.model.settings import Settings
+from purport.model.stopwatch import Stopwatch
 from purport.model.weights import Weights
+from purport.plan.chips import as_typed, refuses_corrections, without_removed
 from purport.plan.interpretation import Span, interpretation
 from purport.plan.plan import Plan
 from purport.plan.planner import Planner
@@ -87,18 +93,16 @@ class Rewriter:
     def rewrite(self, request: Request, probe: Probe | None = None) -> Request:
         """A dict or a `Search` like the one given, which is left as it is."""
         body, options = take_options(to_body(request))
-        outcome = self.decide(body, probe, options.text) if options.rewrite else Outcome()
+        outcome = self.decide(body, probe, options) if options.rewrite else Outcome()
         rewritten: Request = like(request, outcome.body or body)
         return rewritten
 
-    def decide(
-        self, body: Json, probe: Probe | None = None, text: str | None = None, interpret: bool = False
-    ) -> Outcome:
-        """Never raises. `text` is what the site says was typed; `interpret` adds corrections, names and codes."""
-        return self.decide_all([body], probe, text, interpret)[0]
+    def decide(self, body: Json, probe: Probe | None = None, options: Options = DEFAULT_OPTIONS) -> Outcome:
+        """Never raises."""
+        return self._decide(body, probe, options, {})
 
     def decide_all(
-        self, bodies: Sequence[Json], probe: Probe | None = None, text: str | None = None, interpret: bool = False
+        self, bodies: Sequence[Json], probe: Probe | None = None, options: Options = DEFAULT_OPTIONS
     ) -> list[Outcome]:
         """Requests with the same text get the same plan, so that hits and facets agree."""
         plans: dict[str, Plan] = {}
@@ -107,65 +111,72 @@ class Rewriter:
         for at in sorted(
             range(len(bodies)), key=lambda at: not (isinstance(bodies[at], dict) and "sort" in bodies[at])
         ):
-            outcomes[at] = self._decide(bodies[at], probe, text, interpret, plans)
-        if len(plans) == 1:
+            outcomes[at] = self._decide(bodies[at], probe, options, plans)
+        if len(plans) == 1 and len(bodies) > 1:
             # A request for facets may hold the text only in a filter, where it cannot be told from the site's own.
+            named = msgspec.structs.replace(options, text=next(iter(plans)))
             for at, body in enumerate(bodies):
-                if (
-                    outcomes[at].cause == "no text"
-                    and (again := self._decide(body, probe, next(iter(plans)), interpret, plans)).body
-                ):
+                if outcomes[at].cause == "no text" and (again := self._decide(body, probe, named, plans)).body:
                     outcomes[at] = again
         return outcomes
 
-    def explain(self, text: str) -> Json:
+    def explain(self, text: str, options: Options = DEFAULT_OPTIONS) -> Json:
         """The readings of a text, and the query for a plain search of the catalogue's text fields."""
         profile = self.profile if self.profile.schema else sample_profile()
         body = sample_request(profile, text)
-        plan = self.plan(text)
+        plan = self.plan(text, options)
         if isinstance(found := find_text(body, profile, text), Found):
             body = splice(body, found, self._rendering(plan, self._target(profile, found.scope)).edit())
         rules = [firing.describe(text) for firing in plan.fired.rules]
         return interpretation(plan, None) | {"rules": rules, **body}
 
-    def _decide(
-        self, body: Json, probe: Probe | None, text: str | None, interpret: bool, plans: dict[str, Plan]
-    ) -> Outcome:
-        fallback = None
+    def _decide(self, body: Json, probe: Probe | None, options: Options, plans: dict[str, Plan]) -> Outcome:
+        fallback, watch = None, Stopwatch()
         try:
-            found = find_text(body, self.profile, text)
+            found = find_text(body, self.profile, options.text)
+            watch.lap("find")
             if isinstance(found, Pass):
                 return Outcome(cause=found.cause)
             if len(found.text) > LONGEST_TEXT:
                 return Outcome(cause="text too long")
             target = self._target(self.profile, found.scope)
-            rendering = self._rendering(
-                plans.get(found.text) or within_scope(self.plan(found.text), found.scope), target
-            )
+            plan = plans.get(found.text) or within_scope(self.plan(found.text, options, watch), found.scope)
+            watch.lap("plan")
+            rendering = self._rendering(plan, target)
             limits = rendering.limits_only()
             fallback = splice(body, found, limits) if limits.filters or limits.exclusions else None
-            if not rendering.plan.terms and not rendering.plan.readings:
+            if not plan.terms and not plan.readings:
                 return Outcome(cause="no words")
-            if found.scope.as_you_type and not rendering.plan.binding and not rendering.plan.fired.rules:
+            if found.scope.as_you_type and not plan.binding and not plan.fired.rules:
                 return Outcome(cause="as you type")
+            watch.lap("render")
             confirmed: Container[Span] = ()
             if probe:
                 prober = Prober(body, found, target, probe)
                 with _first_plan_stands():
                     rendering = rendering if found.text in plans else self._settled(rendering, prober)
-                    if interpret and (sources := rendering.sources()):
+                    if options.interpretation and (sources := rendering.sources()):
                         confirmed = prober.visible(rendering.edit(), sources)
+                watch.lap("probe")
             plan = plans[found.text] = rendering.plan
             rewritten = splice(body, found, rendering.edit())
-            return Outcome(rewritten, None, fallback, found.text, interpretation(plan, confirmed))
+            watch.lap("render")
+            return Outcome(rewritten, None, fallback, found.text, interpretation(plan, confirmed), watch.stages)
         except Exception:
             log.exception("Rewriting failed")
             return Outcome(fallback, "error")
 
-    def plan(self, text: str) -> Plan:
+    def plan(self, text: str, options: Options = DEFAULT_OPTIONS, watch: Stopwatch | None = None) -> Plan:
         fired = self._rules.fire(tokenize(text))
-        readings = self._reader.read(fired.text, Context(self.profile, self.settings), fired.literal)
-        plan = self._planner.plan(fired, readings)
+        if has_chips := bool(options.remove or options.literal):
+            fired = as_typed(fired, options)
+        context = Context(self.profile, self.settings, options.clock(), options.user)
+        readings: Sequence[Reading[Meaning]] = self._reader.read(fired.text, context, fired.literal)
+        if has_chips:
+            readings = without_removed(fired.text, readings, options)
+        if watch:
+            watch.lap("read")
+        plan = self._planner.plan(fired, readings, corrects=not (has_chips and refuses_corrections(options)))
         return self._predictor.apply(plan) if self._predictor else plan
 
     def _target(self, profile: Profile, scope: Scope) -> Target:

@@ -11,6 +11,7 @@ from purport.index.attach import attach
 from purport.index.choices import Choices
 from purport.index.load import load_index
 from purport.index.profiles import load_profile
+from purport.model.options import Options
 from purport.model.settings import Settings
 from purport.rewrite import Rewriter
 
@@ -88,7 +89,7 @@ class Shop:
     def search(self, text, shop, rewriter=None, operator="or", fields=FIELDS, **rest):
         words = {"multi_match": {"query": text, "fields": fields, "operator": operator}}
         body = {"query": {"bool": {"must": words, "filter": {"term": {"shop.keyword": shop}}}}, **rest}
-        self.outcome = (rewriter or self.rewriter).decide(body, self.probe, interpret=True)
+        self.outcome = (rewriter or self.rewriter).decide(body, self.probe, Options(interpretation=True))
         self.reply = self.send(self.outcome.body or body)
         return [hit["_source"]["title"] for hit in self.reply["hits"]["hits"]]
 

@@ -10,6 +10,7 @@ from opensearchpy import OpenSearch, TransportError
 
 from purport.evaluate.request import SiteRequest
 from purport.model.json import Json
+from purport.model.options import Options
 from purport.model.outcome import Outcome
 from purport.request.options import take_options
 from purport.rewrite import Rewriter
@@ -60,7 +61,7 @@ class Replay:
         """Steps down as the proxy does: the rewrite, then the original with its limits, then the original."""
         body, text = self._body(query)
         began = time.perf_counter()
-        outcome = self.rewriter.decide(body, self._probe, text)
+        outcome = self.rewriter.decide(body, self._probe, Options(text))
         hits, result, cause = None, "refused", outcome.cause or ""
         for step, sent in _steps(outcome, body):
             if (hits := self._hits(sent)) is not None:

@@ -12,6 +12,7 @@ from purport.index.enrich import embedded_text
 from purport.model.errors import PurportError
 from purport.model.json import Json
 from purport.model.learned import Learned
+from purport.model.options import Options
 from purport.model.profile import Profile
 from purport.model.roles import Role
 from purport.model.rules import Rules
@@ -48,7 +49,7 @@ class Bench:
         rewriter = self.rewriter(learned)
         bodies = (take_options(self.request(text))[0] for text in texts)
         return [
-            (rewriter.decide(body, self._probe, text).body or body)["query"]
+            (rewriter.decide(body, self._probe, Options(text)).body or body)["query"]
             for body, text in zip(bodies, texts, strict=True)
         ]
 

@@ -7,9 +7,10 @@ from opensearchpy import OpenSearch, OpenSearchException
 from purport.engine.client import connect
 from purport.library.catalogues import Catalogues
 from purport.model.json import Json
+from purport.model.options import Options
 from purport.model.outcome import Outcome
 from purport.model.settings import Settings
-from purport.request.options import Options, take_options
+from purport.request.options import take_options
 from purport.request.search_objects import like, to_body
 from purport.rewrite import Request
 
@@ -42,7 +43,7 @@ class LiveRewriter:
         rewriter = self._catalogues.rewriter(self._index)
         if rewriter is None or self._catalogues.paused or not options.rewrite:
             return Outcome(cause="not attached" if rewriter is None else "paused" if options.rewrite else "opted out")
-        return rewriter.decide(body, self._probe, options.text, options.interpretation)
+        return rewriter.decide(body, self._probe, options)
 
     def _probe(self, body: Json) -> Json:
         reply: Json = self._client.search(index=self._index, body=body)

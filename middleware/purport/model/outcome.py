@@ -16,3 +16,4 @@ class Outcome:
     fallback: Json | None = None  # the original plus the limits and exclusions, for a cluster that refuses `body`
     text: str | None = None
     interpretation: Json = field(default_factory=dict)  # text, readings, corrections and relaxed
+    stages: dict[str, float] = field(default_factory=dict, compare=False)  # seconds: find, read, plan, probe, render

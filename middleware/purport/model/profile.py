@@ -28,6 +28,7 @@ class Profile:
     managed: bool = False
     default_fields: tuple[str, ...] = ("*",)  # what a query that names no field searches
     encoder: str | None = None  # the model that made the index's vectors, if it has any
+    looks: str | None = None  # the model that made its pictures' vectors, if it has any
     vocabulary: Vocabulary = field(default_factory=Vocabulary)
     sizes: SizeSpellings = field(default_factory=SizeSpellings)
     codes: CodeSpellings = field(default_factory=CodeSpellings)

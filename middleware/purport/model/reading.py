@@ -11,6 +11,13 @@ class Meaning(Protocol):
     kind: ClassVar[str]
 
 
+@dataclass(frozen=True, slots=True)
+class Dropped:
+    """Words that are neither searched nor shown."""
+
+    kind: ClassVar[str] = "dropped"
+
+
 class Evidence(IntEnum):
     """Why a reading is believed. Of two that cover as many tokens, the better evidence wins."""
 

@@ -6,7 +6,9 @@ from itertools import groupby
 from purport.model.code import Code
 from purport.model.json import Json
 from purport.model.limits import Limit
+from purport.model.reading import Dropped
 from purport.model.words import Name
+from purport.plan.chips import CORRECTION, SYNONYM, chip_id
 from purport.plan.plan import Origin, Plan
 
 Span = tuple[int, int]  # a range of tokens
@@ -29,9 +31,9 @@ def interpretation(plan: Plan, confirmed: Container[Span] | None) -> Json:
     """
     text, fired = plan.text, plan.fired
 
-    def span(first: int, last: int) -> Json:
+    def span(kind: str, first: int, last: int) -> Json:
         start, end = text.tokens[first].start, text.tokens[last - 1].end
-        return {"start": start, "end": end, "text": text.raw[start:end]}
+        return {"id": chip_id(kind, text, first, last), "start": start, "end": end, "text": text.raw[start:end]}
 
     def is_shown(first: int, last: int) -> bool:
         return confirmed is None or (first, last) in confirmed
@@ -39,22 +41,26 @@ def interpretation(plan: Plan, confirmed: Container[Span] | None) -> Json:
     readings = []
     for reading in plan.readings:
         meaning = reading.meaning
+        if isinstance(meaning, Dropped):
+            continue
         if isinstance(meaning, Name | Code) and not is_shown(reading.first, reading.last):
             continue
         unapplied = {"unapplied": meaning.unapplied} if isinstance(meaning, Limit) and meaning.unapplied else {}
         kind = meaning.on if isinstance(meaning, Limit) else meaning.kind
-        readings.append({"kind": kind, "label": str(meaning), **span(reading.first, reading.last), **unapplied})
+        readings.append({"kind": kind, "label": str(meaning), **span(kind, reading.first, reading.last), **unapplied})
     searched = set(plan.places)
     return {
         "text": text.raw,
         "readings": readings,
         "synonyms": [
-            {"label": ", ".join(phrase for phrase, _ in alternatives), **span(first, last)}
+            {"label": ", ".join(phrase for phrase, _ in alternatives), **span(SYNONYM, first, last)}
             for first, last, alternatives in fired.synonyms
             if first in searched
         ],
         "corrections": [
-            {"label": words, **span(*place)} for place, words in corrections(plan).items() if is_shown(*place)
+            {"label": words, **span(CORRECTION, *place)}
+            for place, words in corrections(plan).items()
+            if is_shown(*place)
         ],
         "relaxed": [{"kind": kind, "label": label} for kind, label in plan.relaxed],
         **({"redirect": fired.redirect} if fired.redirect else {}),

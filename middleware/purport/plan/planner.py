@@ -6,7 +6,7 @@ from purport.model.code import Code
 from purport.model.exclusion import Exclusion
 from purport.model.limits import Limit, Order
 from purport.model.profile import Profile
-from purport.model.reading import Meaning, Reading
+from purport.model.reading import Dropped, Meaning, Reading
 from purport.model.roles import Role
 from purport.model.settings import Settings
 from purport.model.size import Size
@@ -19,11 +19,12 @@ from purport.understand.grammar import Grammar
 from purport.understand.rules import Fired, Firing, RuleBook
 
 MOST_TERMS = 16  # of a longer query, the weightiest
+_NOT_SEARCHED = (Limit, Order, Exclusion, Dropped)
 
 
 def is_searched(meaning: Meaning) -> bool:
     """Whether a reading's tokens say what is wanted, not how it is limited."""
-    return not (isinstance(meaning, Limit | Order | Exclusion) or (isinstance(meaning, Size) and meaning.is_bound))
+    return not (meaning.is_bound if isinstance(meaning, Size) else isinstance(meaning, _NOT_SEARCHED))
 
 
 class Planner:
@@ -35,14 +36,14 @@ class Planner:
         self._grammar = grammar
         self.terms = TermMaker(profile.vocabulary, grammar, rules, weights, settings.off)
 
-    def plan(self, fired: Fired, readings: Sequence[Reading[Meaning]]) -> Plan:
+    def plan(self, fired: Fired, readings: Sequence[Reading[Meaning]], corrects: bool = True) -> Plan:
         text = fired.text
         searched = [reading for reading in readings if is_searched(reading.meaning)]
         taken = {at for reading in readings if reading not in searched for at in range(reading.first, reading.last)}
         places = [at for at in range(len(text.tokens)) if at not in taken]
         if is_abroad := self._is_in_another_language(text, places, searched):
             places = [at for at in places if text.words[at] not in self._grammar.foreign_fillers]
-        corrects = not is_abroad and "spelling" not in self._settings.off
+        corrects = corrects and not is_abroad and "spelling" not in self._settings.off
         terms = self.terms.terms(text, places, searched, fired.synonyms, corrects)
         if len(terms) > MOST_TERMS:
             weightiest = sorted(terms, key=lambda term: -term.weight)[:MOST_TERMS]
@@ -74,7 +75,9 @@ class Planner:
     def _binds(self, meaning: Meaning) -> bool:
         if isinstance(meaning, Colour):
             return self._settings.filter_colours and meaning.of is None
-        return meaning.required if isinstance(meaning, Code) else not is_searched(meaning)
+        if isinstance(meaning, Code):
+            return meaning.required
+        return not (is_searched(meaning) or isinstance(meaning, Dropped))
 
     def _trimmed(self, text: Text, places: list[int]) -> list[int]:
         """Without the little words and marks that a limit leaves dangling, as `for` in `jacket for less than $80`."""

@@ -9,13 +9,14 @@ from msgspec.structs import replace
 
 from purport.model.errors import PurportError
 from purport.model.json import Json
+from purport.model.options import Options
 from purport.model.outcome import Outcome
 from purport.proxy.answer import Answer
 from purport.proxy.hiding import exclude_in_body
 from purport.proxy.messages import Refusal, Reply, Request
 from purport.proxy.point_in_time import indexes_of
 from purport.proxy.route import Route
-from purport.request.options import Options, take_options
+from purport.request.options import take_options
 from purport.request.uri import lift_params
 
 MAX_SEARCH = 4 * 1024 * 1024  # a larger search, or one with more entries, is passed through unread
@@ -43,7 +44,7 @@ class Search:
     @property
     def is_foreign(self) -> bool:
         """Nothing of its answer is of use to purport."""
-        return self.cause == "not attached" and not self.options.interpretation and not self.ubi
+        return self.cause == "not attached" and not self.options.wants_reply and not self.ubi
 
     def hide_facts(self) -> None:
         self.body, self.meaning, self.edited = exclude_in_body(self.body), exclude_in_body(self.meaning), True

@@ -6,6 +6,7 @@ from collections import defaultdict
 from functools import partial
 
 import msgspec
+from msgspec.structs import replace
 
 from purport.library import Catalogues
 from purport.model.json import Json
@@ -54,7 +55,7 @@ class Searches:
             return self._in_shadow(envelope, chosen, send)
         self._decide(chosen, request, send)
         added = time.perf_counter() - began
-        if any(search.sent or search.options.interpretation for search in envelope.searches):
+        if any(search.sent or search.options.wants_reply for search in envelope.searches):
             readable(request)
         reply = climb_down(envelope, send)
         self._record(envelope, added)
@@ -93,14 +94,15 @@ class Searches:
     def _decide(self, searches: list[Search], request: Request, send: Send) -> None:
         alike: defaultdict[object, list[Search]] = defaultdict(list)
         for search in searches:
-            alike[search.index, search.options.text, str((search.scoping, search.body.get("pit")))].append(search)
+            asked = replace(search.options, interpretation=False)
+            alike[search.index, repr((asked, search.scoping, search.body.get("pit")))].append(search)
         for group in alike.values():
             first = group[0]
             if (rewriter := self.catalogues.rewriter(first.index)) is None:
                 continue
             probe = partial(_probe, request, first, send)
-            interpret = any(search.options.interpretation for search in group)
-            outcomes = rewriter.decide_all([search.meaning for search in group], probe, first.options.text, interpret)
+            options = replace(first.options, interpretation=any(search.options.interpretation for search in group))
+            outcomes = rewriter.decide_all([search.meaning for search in group], probe, options)
             for search, outcome in zip(group, outcomes, strict=True):
                 search.outcome, search.sent, search.cause = outcome, outcome.body, outcome.cause or ""
                 search.result = _result(outcome)
@@ -169,7 +171,7 @@ def _annotated(reply: Reply, envelope: Envelope) -> Reply:
     """A search that was simply passed through gets nothing added, unless the site asked."""
     searches = envelope.searches
     # Only a caller whom the cluster has answered may learn what the catalogue made of a text.
-    asking = [search for search in searches if search.options.interpretation and search.answer.status == 200]
+    asking = [search for search in searches if search.options.wants_reply and search.answer.status == 200]
     if asking and reply.is_json:
         for search in asking:
             search.content = _with_interpretation(search)

@@ -15,7 +15,8 @@ from purport.model.text import Text
 class Context:
     profile: Profile = field(default_factory=Profile)
     settings: Settings = field(default_factory=Settings)
-    now: datetime = field(default_factory=lambda: datetime.now(UTC))
+    now: datetime = field(default_factory=lambda: datetime.now(UTC))  # in the caller's zone
+    user: str | None = None  # who `I` and `my` are
 
 
 class Recogniser(Protocol):

@@ -1,0 +1,17 @@
+"""Where a decision's time went."""
+
+from time import perf_counter
+
+
+class Stopwatch:
+    __slots__ = ("_last", "stages")
+
+    def __init__(self) -> None:
+        self.stages: dict[str, float] = {}
+        self._last = perf_counter()
+
+    def lap(self, stage: str) -> None:
+        """Adds the seconds since the last lap to a stage."""
+        now = perf_counter()
+        self.stages[stage] = self.stages.get(stage, 0.0) + now - self._last
+        self._last = now

@@ -1,0 +1,46 @@
+"""A reading is shown as a chip, which the shopper can take away."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from purport.model.options import Options
+from purport.model.reading import Dropped, Meaning, Reading
+from purport.model.text import Text
+from purport.understand.rules import Fired
+
+# These add to the typed words, so removing one leaves the words as typed.
+SYNONYM, CORRECTION = "synonym", "correction"
+
+
+def chip_id(kind: str, text: Text, first: int, last: int) -> str:
+    return f"{kind}:{text.tokens[first].start}-{text.tokens[last - 1].end}"
+
+
+def as_typed(fired: Fired, options: Options) -> Fired:
+    """No reading or synonym will touch the words that the shopper wants as typed."""
+    added = [chip for chip in options.remove if chip.startswith(f"{SYNONYM}:")]
+    literal = list(_ranges(fired.text, options.literal))
+    plain = [*literal, *_ranges(fired.text, added)]
+    synonyms = [one for one in fired.synonyms if all(one.last <= first or last <= one.first for first, last in plain)]
+    return fired._replace(literal=[*fired.literal, *literal], synonyms=synonyms)
+
+
+def refuses_corrections(options: Options) -> bool:
+    return any(chip.startswith(f"{CORRECTION}:") for chip in (*options.remove, *options.literal))
+
+
+def without_removed(text: Text, readings: Sequence[Reading[Meaning]], options: Options) -> list[Reading[Meaning]]:
+    """The text is read whole first, so that taking one chip away changes no other."""
+    chips = [chip for chip in options.remove if not chip.startswith((f"{SYNONYM}:", f"{CORRECTION}:"))]
+    removed = set(_ranges(text, chips))
+    return [replace(one, meaning=Dropped()) if (one.first, one.last) in removed else one for one in readings]
+
+
+def _ranges(text: Text, chips: Sequence[str]) -> Iterator[tuple[int, int]]:
+    """An id that fits no run of tokens belongs to an earlier text, and is ignored."""
+    firsts = {str(token.start): at for at, token in reversed(list(enumerate(text.tokens)))}
+    lasts = {str(token.end): at + 1 for at, token in enumerate(text.tokens)}
+    for chip in chips:
+        start, _, end = chip.rpartition(":")[2].partition("-")
+        if start in firsts and end in lasts and firsts[start] < lasts[end]:
+            yield firsts[start], lasts[end]

@@ -1,7 +1,8 @@
 import pytest
 
 from purport.model.errors import PurportError
-from purport.request.options import Options, take_options
+from purport.model.options import Options
+from purport.request.options import take_options
 from purport.request.uri import lift_params
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 from purport.index.attach import attach
+from purport.model.options import Options
 from purport.rewrite import Rewriter
 from support.site_requests import group, multi, term
 
@@ -19,7 +20,9 @@ def told(client, module_index_name):
         lines = [line for row in rows for line in ({"index": {}}, dict(zip(FIELDS, row, strict=True)))]
         client.bulk(index=index, body=lines, refresh=True)
         rewriter = Rewriter(attach(client, index))
-        return lambda body: rewriter.decide(body, lambda probe: client.search(index=index, body=probe), interpret=True)
+        return lambda body: rewriter.decide(
+            body, lambda probe: client.search(index=index, body=probe), Options(interpretation=True)
+        )
 
     return catalogue(f"{module_index_name}-alone", OURS), catalogue(f"{module_index_name}-shared", OURS + THEIRS)
 

@@ -20,8 +20,10 @@ class Token(NamedTuple):
     glued: bool  # no space stands between it and the token before
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Text:
+    """Never changed, though not frozen: a frozen class takes three times as long to make."""
+
     raw: str
     tokens: tuple[Token, ...]
     words: tuple[str, ...]  # each token's text, for slicing and set tests

@@ -53,6 +53,7 @@ class Orders:
             (phrase, Order(on, descending=first == "highest"))
             for phrase, first in tabled_phrases(lexicon, topic, "orders")
         )
+        self.triggers = self._phrases.triggers
 
     def __call__(self, text: Text, profile: Profile) -> Iterator[Reading[Order]]:
         for first, last, order in self._phrases.find(text.words):

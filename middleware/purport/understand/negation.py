@@ -16,7 +16,7 @@ from purport.understand.limits import titles_with
 from purport.understand.negation_doubts import Doubts, is_name
 from purport.understand.negators import Item, Negations, Negator, Way, precedes_free
 from purport.understand.phrases import listed_phrases, listed_words
-from purport.understand.recogniser import Context
+from purport.understand.recogniser import Context, Triggers
 from purport.understand.things import ENGLISH, key_of, singular, span_key
 from purport.understand.tokens import fold, stem
 
@@ -45,6 +45,7 @@ class Exclusions:
             for suffix in entry.get("suffixes", ())
         }
         self._endings = tuple(self._suffixes)
+        self.triggers = self._negations.triggers | Triggers(frozenset("-"), (f".*(?:{'|'.join(self._endings)})$",))
         self._negators = {language: _negators(lexicon, language) for language in lexicon["negation"]}
 
     def __call__(self, text: Text, context: Context) -> list[Reading[Meaning]]:

@@ -58,6 +58,7 @@ class Negations:
             for key, way in (*((way.value, way) for way in Way), ("missing", Way.FREE))
             for phrase in entry.get(key, ())
         )
+        self.triggers = self._negators.triggers
         self._fillers = listed_phrases(lexicon, "negation", "fillers")
         self._modifiers = listed_phrases(lexicon, "negation", "modifiers")
         self._links = listed_phrases(lexicon, "negation", "either", "both")

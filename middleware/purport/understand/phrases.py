@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Generic, NamedTuple, TypeVar
 
 from purport.model.lexicon import Lexicon
+from purport.understand.recogniser import Triggers
 from purport.understand.tokens import fold, tokenize
 
 V = TypeVar("V")
@@ -31,6 +32,11 @@ class Phrases(Generic[V]):
         for words in self._values:
             lengths.setdefault(words[side], set()).add(len(words))
         return {word: sorted(found, reverse=True) for word, found in lengths.items()}
+
+    @property
+    def triggers(self) -> Triggers:
+        """The longest word of each phrase, which is likely to be its rarest."""
+        return Triggers(frozenset(max(words, key=len) for words in self._values))
 
     def at(self, words: Words, first: int) -> Match[V] | None:
         """The longest phrase that starts at a word."""

@@ -11,7 +11,7 @@ from purport.understand.comparators import Bound, Comparators, Relation
 from purport.understand.limits import WORDS, Orders, has_field, one_sided, titles_with
 from purport.understand.number import Numbers, numbers
 from purport.understand.phrases import listed_phrases
-from purport.understand.recogniser import Context
+from purport.understand.recogniser import Context, Triggers
 
 _TOP = 5
 _HALF_STAR = 0.5
@@ -35,7 +35,8 @@ class Ratings:
         self._cues = listed_phrases(lexicon, "ratings", "cues")
         self._lead_ins = listed_phrases(lexicon, "ratings", "lead_ins")
         self._well_rated = listed_phrases(lexicon, "ratings", "well_rated")
-        self._triggers = frozenset(self._stars.starts | self._cues.starts) - {"-", "with"}
+        self._of_stars = frozenset(self._stars.starts | self._cues.starts) - {"-", "with"}
+        self.triggers = Triggers(self._of_stars) | self._orders.triggers | self._well_rated.triggers
 
     def __call__(self, text: Text, context: Context) -> Iterator[Reading[Meaning]]:
         if not has_field(context.profile, "rating"):
@@ -43,7 +44,7 @@ class Ratings:
         yield from self._orders(text, context.profile)
         for first, last, _ in self._well_rated.find(text.words):
             yield Reading(first, last, _limit(Relation.AT_LEAST, [_WELL_RATED]), Evidence.GUESS)
-        if self._triggers.isdisjoint(text.words):
+        if self._of_stars.isdisjoint(text.words):
             return
         amounts = list(self._amounts(text))
         alone = [Bound(stars.first, stars.last, Relation.AT_LEAST, (stars,)) for stars in amounts]

@@ -10,6 +10,7 @@ from purport.model.text import Text
 from purport.understand.code import Codes
 from purport.understand.colour import Colours
 from purport.understand.date import Dates
+from purport.understand.gate import Gate
 from purport.understand.money import Prices
 from purport.understand.names import Names
 from purport.understand.negation import Exclusions
@@ -54,16 +55,17 @@ def resolve(candidates: Iterable[Reading[Meaning]]) -> tuple[Reading[Meaning], .
 class Reader:
     def __init__(self, lexicon: Lexicon) -> None:
         plugins = {point.name: point.load() for point in entry_points(group="purport.recognisers")}
-        self._recognisers = {name: build(lexicon) for name, build in (RECOGNISERS | plugins).items()}
+        self._gate = Gate({name: build(lexicon) for name, build in (RECOGNISERS | plugins).items()})
 
     def read(
         self, text: Text, context: Context, literal: Sequence[tuple[int, int]] = ()
     ) -> tuple[Reading[Meaning], ...]:
         """No reading touches the `literal` ranges of tokens."""
-        return resolve(
-            reading
-            for name, recognise in self._recognisers.items()
-            if name not in context.settings.off
-            for reading in recognise(text, context)
-            if all(reading.last <= first or last <= reading.first for first, last in literal)
-        )
+        found: list[Reading[Meaning]] = []
+        off = context.settings.off
+        for name, recognise in self._gate.woken_by(text.words):
+            if name not in off:
+                found += recognise(text, context)
+        if literal:
+            found = [one for one in found if all(one.last <= first or last <= one.first for first, last in literal)]
+        return resolve(found) if len(found) > 1 else tuple(found)

@@ -19,7 +19,24 @@ class Context:
     user: str | None = None  # who `I` and `my` are
 
 
+@dataclass(frozen=True, slots=True)
+class Triggers:
+    """Tokens of which a text must hold one for a recogniser to find anything in it."""
+
+    words: frozenset[str] = frozenset()
+    patterns: tuple[str, ...] = ()  # regular expressions that match at the start of a token's text
+
+    def __or__(self, other: "Triggers") -> "Triggers":
+        return Triggers(self.words | other.words, self.patterns + other.patterns)
+
+
+DIGITS = Triggers(patterns=(r"\d",))
+
+
 class Recogniser(Protocol):
-    """Built once from the lexicon. It proposes readings, which may overlap; the resolver chooses."""
+    """Built once from the lexicon. It proposes readings, which may overlap; the resolver chooses.
+
+    One that has an attribute `triggers` is called only for texts that hold one of them.
+    """
 
     def __call__(self, text: Text, context: Context) -> Iterable[Reading[Meaning]]: ...

@@ -39,7 +39,7 @@ class Firing(NamedTuple):
         }
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class _Replaced(Text):
     """Its tokens point at what the shopper typed, and read as if the replacements had been typed."""
 

@@ -9,35 +9,24 @@ import threading
 import unicodedata
 from functools import lru_cache
 
-from spacy.tokenizer import Tokenizer
-from spacy.vocab import Vocab
 from Stemmer import Stemmer
 
 from purport.model.text import Shape, Text, Token
 
-_CHUNK = re.compile(r"\S+")
 _FRACTIONS = "¼½¾⅐-⅞"
 _ACCENTS = "\u0300-\u036f"
 _PIECE = re.compile(rf"\d+(?:[.,]\d+)*|(?:[^\W\d_{_FRACTIONS}²³]|[{_ACCENTS}])+|\S")
 _ACCENT = re.compile(f"[{_ACCENTS}]")
 _LOOK_ALIKES = str.maketrans("‘’′´`“”″–—−×⁄", "'''''\"\"\"---x/")
-# spaCy interns every string that it sees, so a tokeniser is replaced before it can grow large.
-_STRINGS_PER_TOKENIZER = 50_000
+_WORD = Shape.WORD
+_new = tuple.__new__  # makes a named tuple in a third of the time
 
 
 class _Tools(threading.local):
-    """Neither spaCy's tokeniser nor the stemmer may be shared between threads."""
+    """A stemmer may not be shared between threads."""
 
     def __init__(self) -> None:
-        self.stemmer = Stemmer("english", 0)
-        self.renew()
-
-    def renew(self) -> None:
-        self.tokenizer = Tokenizer(Vocab(), infix_finditer=_cuts, max_cache_size=0)
-
-
-def _cuts(chunk: str) -> list[re.Match[str]]:
-    return list(_PIECE.finditer(chunk))[1:]
+        self.stem = Stemmer("english", 0).stemWord
 
 
 _tools = _Tools()
@@ -53,7 +42,7 @@ def fold(word: str) -> str:
 
 @lru_cache(maxsize=100_000)
 def stem(word: str) -> str:
-    stemmed: str = _tools.stemmer.stemWord(word)
+    stemmed: str = _tools.stem(word)
     return stemmed
 
 
@@ -63,21 +52,25 @@ def _shape(piece: str) -> Shape:
 
 @lru_cache(maxsize=100_000)
 def _pieces(chunk: str) -> tuple[tuple[str, str, Shape, int, int], ...]:
-    if len(_tools.tokenizer.vocab) > _STRINGS_PER_TOKENIZER:
-        _tools.renew()
-    typed = [(token.text, token.idx) for token in _tools.tokenizer(chunk)]
-    return tuple((word := fold(piece), stem(word), _shape(piece), at, at + len(piece)) for piece, at in typed)
+    if chunk.isascii() and chunk.isalpha():
+        return ((word := chunk.lower(), _tools.stem(word), _WORD, 0, len(chunk)),)
+    return tuple(
+        [(word := fold(piece[0]), stem(word), _shape(piece[0]), *piece.span()) for piece in _PIECE.finditer(chunk)]
+    )
 
 
 def tokenize(raw: str) -> Text:
     """A fraction sign such as `¾` is a mark whose text is `3/4`; `×` is a mark whose text is `x`."""
-    new = tuple.__new__
     tokens: list[Token] = []
-    for chunk in _CHUNK.finditer(raw):
-        offset = chunk.start()
-        for word, word_stem, shape, start, end in _pieces(chunk[0]):
-            tokens.append(new(Token, (word, word_stem, shape, offset + start, offset + end, start > 0)))
-    return Text(raw, tuple(tokens), tuple([token[0] for token in tokens]))
+    words: list[str] = []
+    offset = 0
+    for chunk in raw.split():
+        offset = raw.find(chunk, offset)
+        for word, word_stem, shape, start, end in _pieces(chunk):
+            tokens.append(_new(Token, (word, word_stem, shape, offset + start, offset + end, start > 0)))
+            words.append(word)
+        offset += len(chunk)
+    return Text(raw, tuple(tokens), tuple(words))
 
 
 def phrase(raw: str) -> str:

@@ -1,5 +1,6 @@
 """The one entry point: a site's request in, a better one out."""
 
+import copy
 import logging
 from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import contextmanager
@@ -84,11 +85,20 @@ class Rewriter:
         self._predictor = Predictor(learned) if learned else None
         language, off = _language(), self.settings.off
         self._reader = language.reader
-        self._rules = RuleBook(rules or Rules(), *(() if "synonyms" in off else (language.synonyms,)))
-        self._planner = Planner(self.profile, self.settings, language.grammar, self._rules, self._weights)
+        self._follow(rules or Rules())
         self._embed = None
         if encode and self.profile.encoder and self.profile.dialect.has_knn and "vectors" not in off:
             self._embed = lru_cache(maxsize=1000)(lambda words: _as_floats(encode(words)))
+
+    def with_rules(self, rules: Rules) -> "Rewriter":
+        other = copy.copy(self)
+        other._follow(rules)
+        return other
+
+    def _follow(self, rules: Rules) -> None:
+        language = _language()
+        self._rules = RuleBook(rules, *(() if "synonyms" in self.settings.off else (language.synonyms,)))
+        self._planner = Planner(self.profile, self.settings, language.grammar, self._rules, self._weights)
 
     def rewrite(self, request: Request, probe: Probe | None = None) -> Request:
         """A dict or a `Search` like the one given, which is left as it is."""
@@ -119,6 +129,15 @@ class Rewriter:
                 if outcomes[at].cause == "no text" and (again := self._decide(body, probe, named, plans)).body:
                     outcomes[at] = again
         return outcomes
+
+    def inspect(self, body: Json, probe: Probe, options: Options) -> tuple[Outcome, Rendering | None]:
+        """A decision together with the clauses that it was made of, if a text was found and read."""
+        plans: dict[str, Plan] = {}
+        outcome = self._decide(body, probe, options, plans)
+        found = find_text(body, self.profile, options.text)
+        if not (isinstance(found, Found) and found.text in plans):
+            return outcome, None
+        return outcome, self._rendering(plans[found.text], self._target(self.profile, found.scope))
 
     def explain(self, text: str, options: Options = DEFAULT_OPTIONS) -> Json:
         """The readings of a text, and the query for a plain search of the catalogue's text fields."""

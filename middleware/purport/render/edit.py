@@ -97,6 +97,27 @@ class Rendering:
         filters = (self._filter(meaning) for meaning in explicit if not isinstance(meaning, Colour))
         return Edit(filters=tuple(filter(None, filters)), exclusions=self._exclusions)
 
+    @property
+    def target(self) -> Target:
+        return self._target
+
+    @property
+    def term_clauses(self) -> dict[Term, Json]:
+        return self._coverage.by_term
+
+    def condition(self, meaning: object) -> Json | None:
+        """Matches the products that keep to one of the plan's binding readings."""
+        if isinstance(meaning, Exclusion):
+            return {"bool": {"must_not": exclusion_clause(meaning, self._target)}}
+        return self._filter(meaning)
+
+    def bonuses(self) -> dict[str, list[Json]] | None:
+        """By name, what adds to the terms' points. None where the score is not a sum of points."""
+        if not (self._coverage.is_in_points and self._target.scope.by_relevance):
+            return None
+        learned = {"learning": list(self._clicks.signals()), "vectors": list(self._nearness())}
+        return self._signals.by_name(self._off) | learned
+
     def sources(self) -> dict[Span, Json]:
         """For each correction, name and code, the products that it may have come from."""
         found = {span: anywhere(self._places.all, [words]) for span, words in corrections(self.plan).items()}

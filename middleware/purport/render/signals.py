@@ -36,6 +36,9 @@ class Signals:
         self._terms = terms
 
     def clauses(self, off: frozenset[str]) -> list[Json]:
+        return [clause for clauses in self.by_name(off).values() for clause in clauses]
+
+    def by_name(self, off: frozenset[str]) -> dict[str, list[Json]]:
         signals = {
             "pairs": self._dependence,
             "as-written": self._as_written,
@@ -46,7 +49,7 @@ class Signals:
             "stock": self._stock,
             "variants": self._same_variant,
         }
-        return [clause for name, signal in signals.items() if name not in off for clause in signal()]
+        return {name: list(signal()) for name, signal in signals.items() if name not in off}
 
     def _dependence(self) -> Iterator[Json]:
         title = self._places.title

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -12,7 +13,7 @@ import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from purport.embed.model import Model, ModelError, find_model, full_name
+from purport.embed.model import Model, find_model, full_name, loading
 
 DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -40,21 +41,15 @@ class Encoder:
     def __init__(self, model: str = DEFAULT_MODEL, threads: int | None = None) -> None:
         self.name = full_name(model)
         self._threads = threads or os.cpu_count() or 1
-        try:
+        with loading(model):
             self._model = find_model(self.name)
             if self._model.pooling not in POOLINGS:
                 raise ValueError(f"its pooling, {self._model.pooling}, is not supported")
             self._pool = POOLINGS[self._model.pooling]
             self._tokenizer = _tokenizer(self._model)
-            self._session = _session(self._model)
+            self._session = open_session(self._model.graph)
             self._inputs = {each.name for each in self._session.get_inputs()}
             self.dimension = len(self._vector(""))
-        except Exception as error:  # the hub, the tokenizer and the runtime share no error class
-            cause = str(error).strip().partition("\n")[0].rstrip(".")
-            raise ModelError(
-                f"Cannot load the model {model}: {cause}. "
-                "Check its name and the connection to the model hub, or give the path of a folder that holds it."
-            ) from error
 
     def encode(self, texts: Sequence[str], *, query: bool = False) -> Vectors:
         """One row of unit length for each text."""
@@ -98,9 +93,9 @@ def _tokenizer(model: Model) -> Any:
     return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
 
 
-def _session(model: Model) -> Any:
+def open_session(graph: Path) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.enable_mem_pattern = False  # it keeps a plan for every length of text
     options.log_severity_level = 3
-    return onnxruntime.InferenceSession(str(model.graph), options, providers=["CPUExecutionProvider"])
+    return onnxruntime.InferenceSession(str(graph), options, providers=["CPUExecutionProvider"])

@@ -3,6 +3,8 @@
 import hashlib
 import sys
 import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -24,6 +26,7 @@ DESCRIPTIONS = [
     "tokenizer.json",
     "1_Pooling/config.json",
 ]
+PICTURE_MODELS = ("dinov2", "detr")
 # The E5 family needs these, but names them only in its README.
 E5_PROMPTS = {"query": "query: ", "passage": "passage: "}
 
@@ -42,16 +45,33 @@ class Model:
     product_prefix: str
 
 
+@contextmanager
+def loading(model: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # the hub, the tokenizer and the runtime share no error class
+        cause = str(error).strip().partition("\n")[0].rstrip(".")
+        raise ModelError(
+            f"Cannot load the model {model}: {cause}. "
+            "Check its name and the connection to the model hub, or give the path of a folder that holds it."
+        ) from error
+
+
 def full_name(model: str) -> str:
     """A name that means the same in any working directory: an index records it, and the proxy loads it."""
     path = Path(model).expanduser()
     return str(path.resolve()) if path.is_dir() or model.startswith((".", "~")) else model
 
 
-def find_model(name: str) -> Model:
+def model_folder(name: str) -> Path:
     folder = Path(name) if Path(name).is_absolute() else _from_hub(name)
     if not folder.is_dir():
         raise ValueError("there is no such folder")
+    return folder
+
+
+def find_model(name: str) -> Model:
+    folder = model_folder(name)
     modules = {module["type"].rpartition(".")[2] for module in _read(folder, "modules.json")}
     if extra := modules - {"Transformer", "Pooling", "Normalize"}:
         raise ValueError(f"its {min(extra)} module is not supported")
@@ -59,7 +79,9 @@ def find_model(name: str) -> Model:
     if not any(prompts.values()) and "e5" in Path(name).name.split("-"):
         prompts = E5_PROMPTS
     return Model(
-        graph=_built_graph(folder) if _is_bert(folder) and (folder / WEIGHTS).exists() else _exported_graph(folder),
+        graph=built_graph(folder, _bert)
+        if _is_bert(folder) and (folder / WEIGHTS).exists()
+        else _exported_graph(folder),
         tokenizer=folder / "tokenizer.json",
         max_tokens=_read(folder, "sentence_bert_config.json").get("max_seq_length") or 512,
         pooling=_pooling(_read(folder, "1_Pooling/config.json")),
@@ -87,7 +109,7 @@ def _pooling(config: Json) -> str:
 def _from_hub(name: str) -> Path:
     """The model's folder in the hub's cache. It is never refreshed, because stored vectors depend on it."""
     record = _cached("models", name)
-    if not (record.exists() and Path(record.read_text(), "tokenizer.json").exists()):
+    if not (record.exists() and Path(record.read_text(), "config.json").exists()):
         _store(record, bytes(_download(name)))
     return Path(record.read_text())
 
@@ -99,7 +121,8 @@ def _download(name: str) -> Path:
     if not sys.stderr.isatty():
         disable_progress_bars()
     folder = Path(hub.snapshot_download(name, allow_patterns=DESCRIPTIONS))
-    if _is_bert(folder) and ((folder / WEIGHTS).exists() or WEIGHTS in hub.list_repo_files(name, revision=folder.name)):
+    is_built_here = _is_bert(folder) or _read(folder, "config.json").get("model_type") in PICTURE_MODELS
+    if is_built_here and ((folder / WEIGHTS).exists() or WEIGHTS in hub.list_repo_files(name, revision=folder.name)):
         return Path(hub.hf_hub_download(name, WEIGHTS, revision=folder.name)).parent
     return Path(hub.snapshot_download(name, allow_patterns=f"{EXPORTED}*", revision=folder.name))
 
@@ -110,13 +133,17 @@ def _exported_graph(folder: Path) -> Path:
     return folder / EXPORTED
 
 
-def _built_graph(folder: Path) -> Path:
+def _bert(weights: Path, config: Json) -> bytes:
+    from purport.embed.graph import bert_graph  # imports onnx, which serving never needs
+
+    return bert_graph(weights, config)
+
+
+def built_graph(folder: Path, build: Callable[[Path, Json], bytes]) -> Path:
     weights = (folder / WEIGHTS).resolve()
     path = _cached("graphs", f"{weights} {weights.stat().st_size} {weights.stat().st_mtime_ns}")
     if not path.exists():
-        from purport.embed.graph import bert_graph  # imports onnx, which serving never needs
-
-        _store(path, bert_graph(weights, _read(folder, "config.json")))
+        _store(path, build(weights, _read(folder, "config.json")))
     return path
 
 

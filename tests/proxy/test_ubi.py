@@ -71,11 +71,11 @@ def test_ext_ubi_never_fails_a_search(cluster_url, shop, foreign, options, colle
         assert set(found.ids) == UNREWRITTEN
 
 
-def test_a_cluster_with_the_plugin_is_sent_ext_ubi(collecting, shop):
-    assert not collecting.gateway.ubi.has_plugin
-    collecting.gateway.ubi.has_plugin = True
-    refused = collecting("POST", f"/{shop}/_search", search(ext={"ubi": {}}))
-    assert (refused.status, b"ubi" in refused.body) == (400, True)
+def test_a_cluster_with_the_plugin_is_sent_ext_ubi(relayed, relay, shop, monkeypatch):
+    assert not relayed.gateway.ubi.has_plugin
+    monkeypatch.setattr(relayed.gateway.ubi, "has_plugin", True)
+    relayed("POST", f"/{shop}/_search?pretty", search(ext={"ubi": {"query_id": "q"}}))
+    assert json.loads(relay.requests_to(f"/{shop}/_search?pretty")[0].body)["ext"] == {"ubi": {"query_id": "q"}}
 
 
 def test_a_full_log_refuses_posts_but_not_searches(collecting, shop):

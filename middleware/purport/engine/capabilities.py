@@ -18,8 +18,8 @@ def detect(client: OpenSearch) -> Dialect:
         return _from_syntax(client)
     major, minor = (int(part) for part in version["number"].split(".")[:2])
     if version.get("distribution") == "opensearch":
-        return Dialect("opensearch", (major, minor), _parses(client, _OPENSEARCH_KNN))
-    return Dialect("elasticsearch", (major, minor), _parses(client, _ELASTICSEARCH_KNN))
+        return Dialect("opensearch", (major, minor), parses(client, _OPENSEARCH_KNN))
+    return Dialect("elasticsearch", (major, minor), parses(client, _ELASTICSEARCH_KNN))
 
 
 def has_ubi(client: OpenSearch) -> bool:
@@ -27,22 +27,22 @@ def has_ubi(client: OpenSearch) -> bool:
     try:
         rows = client.cat.plugins(format="json", h="name,component")
     except AuthorizationException:
-        return _parses(client, {"match_none": {}}, ext={"ubi": {}})
+        return parses(client, {"match_none": {}}, ext={"ubi": {}})
     nodes = {row["name"] for row in rows if "ubi" in row["component"].split("-")}
     return bool(nodes) and nodes == {row["name"] for row in rows}
 
 
 def _from_syntax(client: OpenSearch) -> Dialect:
     """The oldest version that the accepted syntax allows, for a cluster that will not say what it is."""
-    if _parses(client, _OPENSEARCH_KNN):
+    if parses(client, _OPENSEARCH_KNN):
         return Dialect("opensearch", (2, 0), has_knn=True)
-    if _parses(client, _ELASTICSEARCH_KNN):
+    if parses(client, _ELASTICSEARCH_KNN):
         return Dialect("elasticsearch", (8, 12), has_knn=True)
     # Both engines grew from this version, so its requests suit either.
     return Dialect("elasticsearch", (7, 10))
 
 
-def _parses(client: OpenSearch, query: Json, **rest: Json) -> bool:
+def parses(client: OpenSearch, query: Json, **rest: Json) -> bool:
     try:
         client.search(index=_NO_INDEX, body={"size": 0, "query": query, **rest})
     except (AuthorizationException, NotFoundError):

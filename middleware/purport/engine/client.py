@@ -123,7 +123,10 @@ def _authorization(login: str | None) -> str | None:
 
 
 def connect(upstream: str, timeout: float = 120) -> OpenSearch:
-    cluster = Cluster.at(upstream)
+    return client_for(Cluster.at(upstream), timeout)
+
+
+def client_for(cluster: Cluster, timeout: float) -> OpenSearch:
     tls, signer = cluster.tls_context(), cluster.signer()
     hosts: list[dict[str, Any]] = [
         {"host": node.host, "port": node.port, "url_prefix": node.prefix}

@@ -52,12 +52,12 @@ class StateStore:
         self.index = index or state_index()
 
     def put(self, kind: str, name: str, value: object, replacing: str | None = None) -> None:
-        """With `replacing`, raises `StateChanged` unless that revision is still the stored one."""
+        """With `replacing`, raises `StateChanged` unless that revision is still the stored one ("" for none)."""
         self._create_index()
         old = self._document(f"{kind}:{name}", with_data=False)
         if old:
             _refuse_newer(old["_source"])
-        if replacing and (old is None or old["_source"].get("revision") != replacing):
+        if replacing is not None and (old["_source"].get("revision", "") if old else "") != replacing:
             raise StateChanged(f"The {kind} of {name!r} was changed by another process. Try again.")
         packed = zlib.compress(msgspec.msgpack.encode(value), 3)
         starts = range(0, len(packed), PART_BYTES)
@@ -65,7 +65,7 @@ class StateStore:
         head = {"kind": kind, "name": name, "format": _format(kind), "revision": uuid.uuid4().hex, "parts": len(starts)}
         for part, data in zip(_part_ids(head), rest, strict=True):
             self._client.index(index=self.index, id=part, body={"data": data})
-        unchanged = _if_unchanged(old) if replacing else {}
+        unchanged = _if_unchanged(old) if replacing is not None else {}
         try:
             self._client.index(
                 index=self.index, id=f"{kind}:{name}", body={**head, "data": first}, refresh=True, **unchanged

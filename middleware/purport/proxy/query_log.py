@@ -46,6 +46,7 @@ class Record(msgspec.Struct, omit_defaults=True):
     added_ms: float
     text: str = ""
     readings: list[str] = []
+    relaxed: list[str] = []  # what was given up to find anything
     shadow: bool = False
     before: Results | None = None  # of the site's own search
     after: Results | None = None  # of purport's
@@ -56,6 +57,7 @@ class Record(msgspec.Struct, omit_defaults=True):
         record = cls(FORMAT, time.time_ns() // 10**6, search.index, search.result, search.cause, round(added * 1000, 3))
         record.text = (search.outcome.text or "")[:LONGEST_TEXT]
         record.readings = [reading["label"] for reading in search.outcome.interpretation.get("readings", ())]
+        record.relaxed = [dropped["label"] for dropped in search.outcome.interpretation.get("relaxed", ())]
         record.shadow = before is not None
         if before is not None:
             record.before, record.after = _results(before, with_ids=True), _results(search.answer, with_ids=True)

@@ -25,6 +25,7 @@ MOST_COMPANIONS = 80  # of all the wordings of a head together
 MOST_JOINED = 3
 AS_WRITTEN_TOO = "purport_english_as_written_too"  # the analyzer of a loaded index's text
 SHORT_QUERY = 3  # up to so many words, every two depend on each other
+BARE_QUERY = 2  # up to so many words, an accessory matches as well as the thing itself
 
 
 class Signals:
@@ -142,7 +143,7 @@ class Signals:
     def _is_the_thing(self) -> Iterator[Json]:
         """The more words a query has, the more they say by themselves what is wanted."""
         head, title, words = self._plan.head, self._places.title, len(self._plan.terms)
-        if head and title and words <= SHORT_QUERY and (thing := self.the_thing()):
+        if head and title and words <= BARE_QUERY and (thing := self.the_thing()):
             yield worth(self._weights.is_the_thing * title.share / words, thing)
             if allies := self._companions(self._target.profile.vocabulary.allies, head, title):
                 marked = all_of([thing, within(title.field, title.match(" ".join(allies)))])

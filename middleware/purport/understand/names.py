@@ -1,6 +1,6 @@
 """Brands, authors and categories, as the catalogue lists them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from purport.model.lexicon import Lexicon
 from purport.model.reading import Evidence, Reading
@@ -20,11 +20,16 @@ class Names:
     def __init__(self, lexicon: Lexicon) -> None:
         self._openings = ["", *(f"{article} " for article in lexicon["grammar"]["en"]["name_articles"])]
 
-    def __call__(self, text: Text, context: Context) -> Iterator[Reading[Name]]:
+    def __call__(self, text: Text, context: Context) -> Iterable[Reading[Name]]:
         vocabulary = context.profile.vocabulary
+        return () if vocabulary.name_starts.isdisjoint(text.words) else self._read(text, vocabulary)
+
+    def _read(self, text: Text, vocabulary: Vocabulary) -> Iterator[Reading[Name]]:
         listed = [(role, vocabulary.names[role]) for role in _ROLES if role in vocabulary.names]
-        places = [at for at, token in enumerate(text.tokens) if token.shape is not Shape.MARK] if listed else []
+        places = [at for at, token in enumerate(text.tokens) if token.shape is not Shape.MARK]
         for start, first in enumerate(places):
+            if text.words[first] not in vocabulary.name_starts:
+                continue
             name = ""
             for at in places[start : start + LONGEST_NAME]:
                 name = f"{name} {text.words[at]}".lstrip()

@@ -2,9 +2,11 @@
 
 import copy
 import logging
+import math
 from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, lru_cache
+from time import perf_counter
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
@@ -18,9 +20,10 @@ from purport.model.reading import Meaning, Reading
 from purport.model.rules import Rules
 from purport.model.scope import Scope
 from purport.model.settings import Settings
-from purport.model.stopwatch import Stopwatch
+from purport.model.stopwatch import GRACE, OUT_OF_TIME, Stopwatch
 from purport.model.weights import Weights
 from purport.plan.chips import as_typed, refuses_corrections, without_removed
+from purport.plan.excess import without_excess
 from purport.plan.interpretation import Span, interpretation
 from purport.plan.plan import Plan
 from purport.plan.planner import Planner
@@ -33,6 +36,7 @@ from purport.render.sample import sample_profile, sample_request
 from purport.render.signals import SIGNALS
 from purport.render.target import Target
 from purport.request.find import Found, Pass, find_text
+from purport.request.leaf import MOST_CHARACTERS
 from purport.request.options import take_options
 from purport.request.search_objects import like, to_body
 from purport.request.splice import splice
@@ -44,8 +48,7 @@ from purport.understand.rules import RuleBook, synonym_rules
 from purport.understand.tokens import tokenize
 
 log = logging.getLogger(__name__)
-# In characters. Shoppers' queries stay under 200; a longer text is a pasted document or a program's.
-LONGEST_TEXT = 1000
+LONGEST_TEXT = MOST_CHARACTERS
 FEATURES = (*RECOGNISERS, *WORDING_FEATURES, *SIGNALS, "vectors", "relaxing", "learning")
 Request = TypeVar("Request")
 Encode = Callable[[str], Any]  # a query to a NumPy vector of unit length, or None for gibberish
@@ -107,12 +110,18 @@ class Rewriter:
         rewritten: Request = like(request, outcome.body or body)
         return rewritten
 
-    def decide(self, body: Json, probe: Probe | None = None, options: Options = DEFAULT_OPTIONS) -> Outcome:
-        """Never raises."""
-        return self._decide(body, probe, options, {})
+    def decide(
+        self, body: Json, probe: Probe | None = None, options: Options = DEFAULT_OPTIONS, deadline: float = math.inf
+    ) -> Outcome:
+        """Never raises. Past `deadline`, a time of `perf_counter`, the outcome is the original plus its limits."""
+        return self._decide(body, probe, options, {}, deadline)
 
     def decide_all(
-        self, bodies: Sequence[Json], probe: Probe | None = None, options: Options = DEFAULT_OPTIONS
+        self,
+        bodies: Sequence[Json],
+        probe: Probe | None = None,
+        options: Options = DEFAULT_OPTIONS,
+        deadline: float = math.inf,
     ) -> list[Outcome]:
         """Requests with the same text get the same plan, so that hits and facets agree."""
         plans: dict[str, Plan] = {}
@@ -121,12 +130,15 @@ class Rewriter:
         for at in sorted(
             range(len(bodies)), key=lambda at: not (isinstance(bodies[at], dict) and "sort" in bodies[at])
         ):
-            outcomes[at] = self._decide(bodies[at], probe, options, plans)
+            outcomes[at] = self._decide(bodies[at], probe, options, plans, deadline)
         if len(plans) == 1 and len(bodies) > 1:
             # A request for facets may hold the text only in a filter, where it cannot be told from the site's own.
             named = msgspec.structs.replace(options, text=next(iter(plans)))
             for at, body in enumerate(bodies):
-                if outcomes[at].cause == "no text" and (again := self._decide(body, probe, named, plans)).body:
+                if (
+                    outcomes[at].cause == "no text"
+                    and (again := self._decide(body, probe, named, plans, deadline)).body
+                ):
                     outcomes[at] = again
         return outcomes
 
@@ -149,7 +161,11 @@ class Rewriter:
         rules = [firing.describe(text) for firing in plan.fired.rules]
         return interpretation(plan, None) | {"rules": rules, **body}
 
-    def _decide(self, body: Json, probe: Probe | None, options: Options, plans: dict[str, Plan]) -> Outcome:
+    def _decide(
+        self, body: Json, probe: Probe | None, options: Options, plans: dict[str, Plan], deadline: float = math.inf
+    ) -> Outcome:
+        if perf_counter() > deadline + GRACE:
+            return Outcome(cause=OUT_OF_TIME)
         fallback, watch = None, Stopwatch()
         try:
             found = find_text(body, self.profile, options.text)
@@ -170,7 +186,7 @@ class Rewriter:
                 return Outcome(cause="as you type")
             watch.lap("render")
             confirmed: Container[Span] = ()
-            if probe:
+            if probe and perf_counter() < deadline:
                 prober = Prober(body, found, target, probe)
                 with _first_plan_stands():
                     rendering = rendering if found.text in plans else self._settled(rendering, prober)
@@ -178,7 +194,9 @@ class Rewriter:
                         confirmed = prober.visible(rendering.edit(), sources)
                 watch.lap("probe")
             plan = plans[found.text] = rendering.plan
-            rewritten = splice(body, found, rendering.edit())
+            if perf_counter() >= deadline:
+                return Outcome(fallback, OUT_OF_TIME, fallback, found.text, interpretation(plan, ()), watch.stages)
+            rewritten = splice(body, found, rendering.edit(marks="highlight" in body or bool(found.elsewhere)))
             watch.lap("render")
             return Outcome(rewritten, None, fallback, found.text, interpretation(plan, confirmed), watch.stages)
         except Exception:
@@ -195,7 +213,9 @@ class Rewriter:
             readings = without_removed(fired.text, readings, options)
         if watch:
             watch.lap("read")
-        plan = self._planner.plan(fired, readings, corrects=not (has_chips and refuses_corrections(options)))
+        plan = without_excess(
+            self._planner.plan(fired, readings, corrects=not (has_chips and refuses_corrections(options)))
+        )
         return self._predictor.apply(plan) if self._predictor else plan
 
     def _target(self, profile: Profile, scope: Scope) -> Target:

@@ -1,6 +1,10 @@
-"""Where a decision's time went."""
+"""Where a decision's time went, and how much it may take."""
 
 from time import perf_counter
+
+BUDGET = 1.0  # seconds for one request's decisions, probes included
+GRACE = 1.0  # so long after its deadline, a request's texts are still read for their limits
+OUT_OF_TIME = "out of time"
 
 
 class Stopwatch:

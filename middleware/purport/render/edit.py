@@ -68,7 +68,8 @@ class Rendering:
     def _clicks(self) -> Clicks:
         return Clicks(self.plan, self._coverage, self._terms)
 
-    def edit(self) -> Edit:
+    def edit(self, marks: bool = False) -> Edit:
+        """`marks` lists the words to highlight too, which few requests need."""
         orders = [meaning for meaning in self._binding if isinstance(meaning, Order)]
         return Edit(
             scoring=lambda reword: apply_actions(
@@ -79,7 +80,7 @@ class Rendering:
             exclusions=self._exclusions,
             denials=self._denials,
             sort=tuple(key for order in orders for key in order_sort(order, self._target)),
-            highlight=" ".join([self.plan.words(), *self._other_wordings()]).strip() or None,
+            highlight=(" ".join([self.plan.words(), *self._other_wordings()]).strip() or None) if marks else None,
             words=self.plan.words(*self.plan.optional),
         )
 

@@ -11,6 +11,10 @@ from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
+from purport.examples.pointing import without_pointing
+from purport.examples.search import Look, by_example
+from purport.examples.words import read_words
+from purport.model.example import Example
 from purport.model.json import Json
 from purport.model.learned import Learned
 from purport.model.options import DEFAULT_OPTIONS, Options
@@ -80,7 +84,9 @@ class Rewriter:
         rules: Rules | None = None,
         weights: Weights | None = None,
         learned: Learned | None = None,
+        look: Look | None = None,
     ) -> None:
+        self._look = look
         self.profile = profile or Profile()
         self.settings = settings or Settings()
         learned = None if "learning" in self.settings.off else learned
@@ -113,7 +119,12 @@ class Rewriter:
     def decide(
         self, body: Json, probe: Probe | None = None, options: Options = DEFAULT_OPTIONS, deadline: float = math.inf
     ) -> Outcome:
-        """Never raises. Past `deadline`, a time of `perf_counter`, the outcome is the original plus its limits."""
+        """Past `deadline`, a time of `perf_counter`, the outcome is the original plus its limits.
+
+        Only a search by example can raise, since it has no original to fall back on.
+        """
+        if options.like:
+            return self._by_example(body, probe, options, options.like, {})
         return self._decide(body, probe, options, {}, deadline)
 
     def decide_all(
@@ -125,6 +136,8 @@ class Rewriter:
     ) -> list[Outcome]:
         """Requests with the same text get the same plan, so that hits and facets agree."""
         plans: dict[str, Plan] = {}
+        if options.like:
+            return [self._by_example(body, probe, options, options.like, plans) for body in bodies]
         outcomes = [Outcome()] * len(bodies)
         # A request with a sort is for hits, not facets, so its filters are the ones to settle the plan.
         for at in sorted(
@@ -160,6 +173,12 @@ class Rewriter:
             body = splice(body, found, self._rendering(plan, self._target(profile, found.scope)).edit())
         rules = [firing.describe(text) for firing in plan.fired.rules]
         return interpretation(plan, None) | {"rules": rules, **body}
+
+    def _by_example(
+        self, body: Json, probe: Probe | None, options: Options, example: Example, plans: dict[str, Plan]
+    ) -> Outcome:
+        worded = read_words(body, self.profile, options.text, lambda it: self._decide(it, probe, options, plans), plans)
+        return by_example(example, worded, self._target(self.profile, Scope(())), probe, self._look)
 
     def _decide(
         self, body: Json, probe: Probe | None, options: Options, plans: dict[str, Plan], deadline: float = math.inf
@@ -204,7 +223,7 @@ class Rewriter:
             return Outcome(fallback, "error")
 
     def plan(self, text: str, options: Options = DEFAULT_OPTIONS, watch: Stopwatch | None = None) -> Plan:
-        fired = self._rules.fire(tokenize(text))
+        fired = self._rules.fire(tokenize(without_pointing(text) if options.like else text))
         if has_chips := bool(options.remove or options.literal):
             fired = as_typed(fired, options)
         context = Context(self.profile, self.settings, options.clock(), options.user)

@@ -10,12 +10,12 @@ from purport.request.node import Need, Node
 def restrictions(node: Node) -> list[Json]:
     """Filters that every hit passes, with nothing in them that a cluster refuses to see twice."""
     if not node.has_copy:
-        return [_repeatable(node.raw)]
+        return [repeatable(node.raw)]
     if node.only_copies:
         return []
     rules = [rule for child in node.children if child.need is Need.REQUIRED for rule in restrictions(child)]
     if node.body.get("must_not") and not node.ruled_out:
-        rules.append({"bool": {"must_not": _repeatable(listed(node.body["must_not"]))}})
+        rules.append({"bool": {"must_not": repeatable(listed(node.body["must_not"]))}})
     options = [restrictions(child) for child in node.children if child.need is Need.ALTERNATIVE]
     if len(options) == 1:
         rules += options[0]
@@ -28,9 +28,9 @@ def restrictions(node: Node) -> list[Json]:
     return rules
 
 
-def _repeatable(value: Any) -> Any:
+def repeatable(value: Any) -> Any:
     if isinstance(value, dict):
-        return {key: _repeatable(inner) for key, inner in value.items() if key != "inner_hits"}
+        return {key: repeatable(inner) for key, inner in value.items() if key != "inner_hits"}
     if isinstance(value, list) and value and isinstance(value[0], dict):
-        return [_repeatable(inner) for inner in value]
+        return [repeatable(inner) for inner in value]
     return value

@@ -1,18 +1,21 @@
 """A rewriter for one index that follows its profile, its rules and the pause switch."""
 
 from contextlib import suppress
+from functools import partial
 
 from opensearchpy import OpenSearch, OpenSearchException
 
 from purport.engine.client import connect
+from purport.examples.map import draw_map
 from purport.library.catalogues import Catalogues
+from purport.model.errors import PurportError
 from purport.model.json import Json
 from purport.model.options import Options
 from purport.model.outcome import Outcome
 from purport.model.settings import Settings
 from purport.request.options import take_options
 from purport.request.search_objects import like, to_body
-from purport.rewrite import Request
+from purport.rewrite import Request, Rewriter
 
 
 class LiveRewriter:
@@ -35,15 +38,28 @@ class LiveRewriter:
         """The rewritten body with its interpretation and its fallback, or the cause for leaving it alone."""
         return self._decide(*take_options(to_body(request)))
 
+    def map(self, request: object, by: str | None = None) -> Json:
+        """The request's best hits on a plane, in labelled groups."""
+        body, options = take_options(to_body(request))
+        rewriter = self._attached()
+        decide = partial(rewriter.decide, probe=self._probe, options=options)
+        return draw_map(body, rewriter.profile, options, by, decide, self._probe)
+
     def close(self) -> None:
         self._catalogues.stop()
 
     def _decide(self, body: Json, options: Options) -> Outcome:
         self._catalogues.start()
-        rewriter = self._catalogues.rewriter(self._index)
+        rewriter = self._attached() if options.like else self._catalogues.rewriter(self._index)
         if rewriter is None or self._catalogues.paused or not options.rewrite:
             return Outcome(cause="not attached" if rewriter is None else "paused" if options.rewrite else "opted out")
         return rewriter.decide(body, self._probe, options)
+
+    def _attached(self) -> Rewriter:
+        self._catalogues.start()
+        if rewriter := self._catalogues.rewriter(self._index):
+            return rewriter
+        raise PurportError(f"{self._index!r} is not attached, or its cluster is down. Run `purport attach` on it.")
 
     def _probe(self, body: Json) -> Json:
         reply: Json = self._client.search(index=self._index, body=body)

@@ -1,9 +1,9 @@
-"""Nearest neighbours, in each engine's dialect. Both score (1 + cosine) / 2."""
+"""Nearest neighbours, in each engine's dialect. Both score a cosine as (1 + cosine) / 2."""
 
 from collections.abc import Sequence
 
 from purport.model.json import Json
-from purport.model.profile import Profile
+from purport.model.profile import Dialect, Profile
 from purport.model.vector import vector_field
 
 # The same on every page, or totals and order would drift.
@@ -11,13 +11,34 @@ NEIGHBOURS = 100
 
 
 def nearest(profile: Profile, vector: Sequence[float], among: Json, least_cosine: float | None = None) -> Json:
-    """The nearest products among those that pass a filter; or, given `least_cosine`, all that are so near."""
+    """By the vectors of the products' texts."""
     assert profile.encoder is not None
-    field = vector_field(profile.encoder)
-    if profile.dialect.engine == "opensearch":
-        reach = {"k": NEIGHBOURS} if least_cosine is None else {"min_score": (1 + least_cosine) / 2}
+    return nearest_in(vector_field(profile.encoder), profile.dialect, vector, among, NEIGHBOURS, least_cosine)
+
+
+def nearest_in(
+    field: str, dialect: Dialect, vector: Sequence[float], among: Json, count: int, least_cosine: float | None = None
+) -> Json:
+    """The nearest products among those that pass a filter; or, given `least_cosine`, all that are so near."""
+    if dialect.engine == "opensearch":
+        reach = {"k": count} if least_cosine is None else {"min_score": (1 + least_cosine) / 2}
         return {"knn": {field: {"vector": vector, **reach, "filter": among, "ignore_unmapped": True}}}
-    knn = {"field": field, "query_vector": vector, "num_candidates": NEIGHBOURS, "filter": among}
-    if profile.dialect.version >= (8, 15):
-        knn["k"] = NEIGHBOURS
+    knn = {"field": field, "query_vector": vector, "num_candidates": count, "filter": among}
+    if dialect.version >= (8, 15):
+        knn["k"] = count
     return {"knn": knn if least_cosine is None else knn | {"similarity": least_cosine}}
+
+
+def every_cosine(field: str, dialect: Dialect, vector: Sequence[float]) -> Json:
+    """Scores each product that has a vector, for a field with no index of neighbours."""
+    cosine = "doc[params.field]" if dialect.engine == "opensearch" else "params.field"
+    source = f"Math.max(0, 1 + cosineSimilarity(params.vector, {cosine})) / 2"
+    script = {"source": source, "params": {"field": field, "vector": vector}}
+    return {"script_score": {"query": {"exists": {"field": field}}, "script": script}}
+
+
+def stored_vector(field: str, dialect: Dialect) -> Json:
+    """A script field that reads a vector which the mapping keeps out of `_source`."""
+    value = "value" if dialect.engine == "opensearch" else "vectorValue"
+    source = f"doc[params.field].size() == 0 ? null : doc[params.field].{value}"
+    return {"script": {"source": source, "params": {"field": field}}}

@@ -1,0 +1,1 @@
+"""Search by example, and the map of a search's results."""

@@ -1,0 +1,59 @@
+"""The typed text of a search by example, which may be missing, or only point at the example."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+from purport.examples.pointing import without_pointing
+from purport.model.errors import PurportError
+from purport.model.json import Json
+from purport.model.outcome import Outcome
+from purport.model.profile import Profile
+from purport.model.scope import Edit
+from purport.plan.plan import Plan
+from purport.render.sample import sample_request
+from purport.request.dsl import mapping
+from purport.request.find import Found, Pass, find_text
+from purport.request.restrictions import repeatable
+from purport.request.splice import splice
+from purport.request.wording import WORD
+
+Decide = Callable[[Json], Outcome]
+_OTHER_SOURCES = ("knn", "retriever", "sub_searches", "rank")
+_TOO_MUCH = ("too large", "too deep", "text too long")
+
+
+class Worded(NamedTuple):
+    """The request with its typed text read."""
+
+    outcome: Outcome
+    body: Json
+    restrictions: tuple[Json, ...]  # what the site demands apart from the text
+    has_words: bool  # more was typed than limits, exclusions and `like this`
+
+
+def with_text(body: Json, profile: Profile, text: str | None) -> Json:
+    """A body with a query. A text that the site names, and that its query lacks, is searched beside that query."""
+    query = body.get("query", {"match_all": {}})
+    body = body if any(key in body for key in _OTHER_SOURCES) else body | {"query": query}
+    if text and text.strip() and find_text(body, profile, text) == Pass("named text not in the query"):
+        return body | {"query": {"bool": {"must": sample_request(profile, text)["query"], "filter": query}}}
+    return body
+
+
+def read_words(body: Json, profile: Profile, text: str | None, decide: Decide, plans: dict[str, Plan]) -> Worded:
+    """`decide` leaves its plan in `plans`."""
+    if "hybrid" in mapping(body.get("query")) or any(key in body for key in _OTHER_SOURCES):
+        raise PurportError("An example needs a plain `query`, without `knn`, `retriever` or `hybrid`.")
+    body = with_text(body, profile, text)
+    found, outcome = find_text(body, profile, text), decide(body)
+    if outcome.cause in _TOO_MUCH:
+        raise PurportError(f"This search is too much to read beside an example: {outcome.cause}.")
+    if not isinstance(found, Found):
+        return Worded(outcome, body, (repeatable(body["query"]),), False)
+    outcome = replace(outcome, interpretation=outcome.interpretation | {"text": found.text})
+    if outcome.body is not None:
+        has_words = found.text not in plans or bool(plans[found.text].terms)
+        return Worded(outcome, outcome.body, found.scope.restrictions, has_words)
+    words = "" if outcome.cause == "no words" else without_pointing(found.text)
+    return Worded(outcome, splice(body, found, Edit(words=words)), found.scope.restrictions, bool(WORD.search(words)))

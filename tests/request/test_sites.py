@@ -5,6 +5,7 @@ from functools import partial
 
 import pytest
 
+from purport.engine.capabilities import parses
 from purport.index.attach import attach
 from purport.model.roles import Overrides
 from purport.request.dsl import without
@@ -34,6 +35,11 @@ def facets(body, reply):
         for name, counts in reply.get("aggregations", {}).items()
         if "global" not in asked[name] or "oak" in json.dumps(asked[name])
     }
+
+
+def skip_if_too_new(client, query):
+    if "combined_fields" in json.dumps(query) and not parses(client, query):
+        pytest.skip("this engine has no combined_fields, so it refuses the site's own request")
 
 
 def attached(client, index, site):
@@ -70,6 +76,7 @@ def test_hits_facets_and_highlights(client, index_name, shared, name):
 @pytest.mark.parametrize("name", PLATFORMS)
 def test_other_platforms_and_layouts_of_prices(client, index_name, name):
     site = PLATFORMS[name]
+    skip_if_too_new(client, site["body"]["query"])
     search = partial(client.search, index=index_name)
     outcome = attached(client, index_name, site).decide(site["body"], lambda probe: search(body=probe))
     assert "dear" in ids(search(body=site["body"]))
@@ -102,6 +109,7 @@ OTHER_HITS = {
 
 @pytest.mark.parametrize("shape", TYPED)
 def test_other_shapes_of_request(client, module_index_name, shop, shape):
+    skip_if_too_new(client, TYPED[shape])
     body = shop.rewrite({"query": TYPED[shape], "highlight": {"fields": {"title": {}}}})
     reply = client.search(index=module_index_name, body=body)
     assert ids(reply) == OTHER_HITS.get(shape, ["cheap"])

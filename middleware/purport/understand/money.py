@@ -25,6 +25,7 @@ class Prices:
         self._amounts = Amounts(lexicon, self._comparators)
         self._doubts = Doubts(lexicon)
         self._orders = Orders(lexicon, "prices", "price")
+        self.triggers = self._amounts.triggers | self._orders.triggers
         self._cues = listed_phrases(lexicon, "prices", "cues")
         self._lead_ins = listed_phrases(lexicon, "prices", "lead_ins")
 

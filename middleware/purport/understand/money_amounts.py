@@ -35,6 +35,7 @@ def _currencies(lexicon: Lexicon, *tables: str) -> Phrases[Currency]:
 class Amounts:
     def __init__(self, lexicon: Lexicon, comparators: Comparators) -> None:
         self._numbers = Numbers(lexicon)
+        self.triggers = self._numbers.triggers
         self._comparators = comparators
         self._signs = _currencies(lexicon, "signs")
         self._names = _currencies(lexicon, "signs", "names", "local")

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from purport.model.lexicon import Lexicon
 from purport.model.text import Shape, Text, Token
 from purport.understand.number_words import NumberWords
+from purport.understand.recogniser import DIGITS
 
 MAX_DIGITS = 12
 _DENOMINATORS = frozenset({2, 3, 4, 5, 6, 8, 10, 16, 32, 64})
@@ -73,6 +74,7 @@ def _spaced_groups(text: Text, number: Number, spaced: bool) -> Number:
 class Numbers:
     def __init__(self, lexicon: Lexicon) -> None:
         self._words = NumberWords(lexicon)
+        self.triggers = DIGITS | self._words.triggers
 
     def at(self, text: Text, at: int, *, money: bool = False, spaced: bool = False) -> Number | None:
         """The longest number that starts at a token.

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from purport.model.json import Json
 from purport.model.lexicon import Lexicon
+from purport.understand.recogniser import Triggers
 from purport.understand.tokens import fold
 
 _MOST_WORDS = 24
@@ -13,7 +14,7 @@ _LONGEST_COMPOUND = 60
 
 
 @dataclass(frozen=True, slots=True)
-class _Language:
+class Language:
     values: dict[str, float]
     links: frozenset[str]  # stand between the parts of a number
     articles: frozenset[str]  # mean one before a scale or a fraction, as in `a hundred`, and nothing alone
@@ -31,7 +32,7 @@ class _Language:
         """The thousands so far and the group below them after one more word; None where it cannot follow."""
         small = group % 100
         if value >= 1000:
-            return (total + (group or 1) * value, 0) if total == 0 or total > value else None
+            return (total + (group or 1) * value, 0) if total % (1000 * value) == 0 else None
         if value == 100 and group < 100:
             return total, (group or 1) * 100
         if value < 1:
@@ -49,33 +50,43 @@ class _Language:
 
     def read(self, words: Sequence[str], at: int) -> tuple[float, int] | None:
         found, total, group, linked = None, 0.0, 0.0, False
+        before_link = None  # where `between two hundred and three hundred` has to be cut
         for index in range(at, min(at + _MOST_WORDS, len(words))):
             for part in self.parts(words[index]):
                 if part not in self.values:
                     if part not in self.articles and (part not in self.links or not total + group):
                         return found
                     linked = linked or part != "-"
+                    before_link = found if linked and total + group >= 100 else before_link
                     continue
                 value = self.values[part]
                 if found is None and index > at and 1 <= value < 12:
                     return None
+                if value == 0:
+                    return found or ((0, index + 1) if index == at else None)
                 if value < 1 and group and not linked:  # `three quarters`, unlike `two and a half`
                     group, value = 0, group * value
                 if (state := self.add(total, group, value)) is None:
-                    return found
+                    return before_link or found
                 (total, group), linked = state, False
+                before_link = None if value >= 100 else before_link
             if part in self.values:
                 found = total + group, index + 1
         return found
 
 
-def _language(entry: Json, inventory: Json) -> _Language:
+def _language(entry: Json, inventory: Json) -> Language:
     values = {fold(word): float(value) for word, value in (entry["values"] | inventory.get("numbers", {})).items()}
     links = frozenset(map(fold, entry["links"])) | {"-"}
     pieces = sorted(values.keys() | links, key=len, reverse=True)
     compound = re.compile("|".join(map(re.escape, pieces))) if entry.get("compounds") else None
     articles = frozenset(entry.get("articles", ()))
-    return _Language(values, links, articles, entry.get("scores", False), entry.get("ones_first", False), compound)
+    return Language(values, links, articles, entry.get("scores", False), entry.get("ones_first", False), compound)
+
+
+def whole_numbers(lexicon: Lexicon, name: str) -> Language:
+    language = _language(lexicon["numbers"][name], lexicon["inventory"].get(name, {}))
+    return replace(language, values={word: value for word, value in language.values.items() if value.is_integer()})
 
 
 class NumberWords:
@@ -88,6 +99,11 @@ class NumberWords:
         self.articles = {word for one in self._languages for word in one.articles}
         self._compound_starts = {word[:3] for one in self._languages if one.compound for word in one.values}
         self.scales = {fold(word): float(value) for entry in entries for word, value in entry["after_digits"].items()}
+        stems = "|".join(sorted(word for one in self._languages if one.compound for word in one.values))
+        self.triggers = Triggers(
+            frozenset(self._first_words - self.articles).union(*(one.values for one in self._languages), self.scales),
+            (f"(?:{stems}).*(?:{stems})$",),
+        )
 
     def may_start(self, word: str) -> bool:
         return word in self._first_words or word[:3] in self._compound_starts

@@ -21,6 +21,7 @@ class Sizes:
     def __init__(self, lexicon: Lexicon) -> None:
         self._syntax = SizeSyntax(lexicon)
         self._bounds = SizeBounds(lexicon, self._syntax.units)
+        self.triggers = self._syntax.numbers.triggers
 
     def __call__(self, text: Text, context: Context) -> Iterator[Reading[Meaning]]:
         found = [written for written in self._syntax.find(text) if not follows_currency_sign(text, written.first)]

@@ -26,6 +26,9 @@ class Names(Generic[T]):
     def get(self, name: str) -> T | None:
         return self._values.get(name)
 
+    def items(self) -> Iterable[tuple[str, T]]:
+        return self._values.items()
+
     def at(self, text: Text, at: int) -> tuple[T, str, int] | None:
         """The longest name that starts at a token: its value, the name, and the place after it."""
         words, found = text.words, None

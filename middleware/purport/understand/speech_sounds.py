@@ -1,0 +1,129 @@
+"""The letters, numbers and marks that dictation writes as words, found in unbroken runs."""
+
+from collections.abc import Iterator, Sequence
+from enum import Enum
+from string import ascii_lowercase
+from typing import NamedTuple
+
+from purport.model.lexicon import Lexicon
+from purport.model.text import Shape, Text
+from purport.understand.number_words import whole_numbers
+from purport.understand.phrases import Phrases, listed_phrases, tabled_phrases
+
+LONGEST_RUN = 40
+_PAUSES = frozenset(",.?!")
+
+
+class Kind(Enum):
+    LETTER = "letter"
+    WHOLE = "whole"  # `twenty four`, `double seven`
+    OH = "oh"  # a zero, or the letter
+    FRACTION = "fraction"  # with its whole number: `two and three eighths`
+    MARK = "mark"
+
+
+class Sound(NamedTuple):
+    first: int  # covers text.tokens[first:last]
+    last: int
+    kind: Kind
+    written: str
+    is_typed: bool = False  # it stands in the text as it is written
+
+
+def written(sounds: Sequence[Sound]) -> str:
+    return "".join([sound.written for sound in sounds])
+
+
+class Sounds:
+    def __init__(self, lexicon: Lexicon) -> None:
+        speech = lexicon["speech"]["en"]
+        self._numbers = whole_numbers(lexicon, "en")
+        self._oh = frozenset(speech["oh"])
+        self._repeats: dict[str, int] = speech["repeats"]
+        self._letters = Phrases[str](speech["letters"].items())
+        self._marks = Phrases[str](speech["marks"].items())
+        self._denominators = Phrases(tabled_phrases(lexicon, "speech", "denominators"))
+        self._and = listed_phrases(lexicon, "speech", "and")
+        named = {*self._letters.starts, *self._marks.starts, *self._denominators.starts}
+        self.words = frozenset({*self._numbers.values, *self._repeats, *named, *self._oh} - set(ascii_lowercase))
+        self._starts = self.words | set(ascii_lowercase)
+
+    def runs(self, text: Text) -> Iterator[list[Sound]]:
+        """A run ends in no mark, and starts with none but the point of `point five`."""
+        end = 0
+        for start, word in enumerate(text.words):
+            if start < end or not (word in self._starts or word.isdecimal()):
+                continue
+            run: list[Sound] = []
+            end = start
+            while len(run) < LONGEST_RUN and (sound := self._sound(text, end)):
+                run.append(sound)
+                end = sound.last
+            while run and run[-1].kind is Kind.MARK:
+                run.pop()
+            if run:
+                yield run
+
+    def _sound(self, text: Text, at: int) -> Sound | None:
+        words = text.words
+        if at == len(words) or (text.tokens[at].glued and words[at - 1] not in "$£€₹("):
+            return None
+        if letter := self._letters.at(words, at):
+            return Sound(at, letter.last, Kind.LETTER, letter.value)
+        if mark := self._marks.at(words, at):
+            return Sound(at, mark.last, Kind.MARK, mark.value)
+        if times := self._repeats.get(words[at]):
+            one = self._character(text, at + 1) or self._whole(text, at + 1)
+            return Sound(at, one.last, one.kind, one.written * times) if one and len(one.written) == 1 else None
+        whole = self._whole(text, at)
+        return self._fraction(text, at, whole) or whole or self._character(text, at)
+
+    def _character(self, text: Text, at: int) -> Sound | None:
+        word = text.words[at] if at < len(text.words) and _ends_chunk(text, at + 1) else ""
+        if word in self._oh:
+            return Sound(at, at + 1, Kind.OH, "0", is_typed=len(word) == 1)
+        return Sound(at, at + 1, Kind.LETTER, word, is_typed=True) if len(word) == 1 and word.islower() else None
+
+    def _whole(self, text: Text, at: int) -> Sound | None:
+        if at >= len(text.words):
+            return None
+        if text.tokens[at].shape is Shape.NUMBER:
+            is_plain = text.words[at].isdecimal() and text.words[at].isascii() and _ends_chunk(text, at + 1)
+            return Sound(at, at + 1, Kind.WHOLE, text.words[at], is_typed=True) if is_plain else None
+        found = self._numbers.read(text.words, at)
+        # The `three` of `one hundred and three eighths` is no part of the hundred.
+        if found and found[1] - 2 > at and self._and.at(text.words, found[1] - 2) and self._over(text, found[1]):
+            found = self._numbers.read(text.words[: found[1] - 2], at)
+        is_whole_chunk = found and not (_is_glued(text, found[1]) and text.words[found[1]] != "-")
+        if not found or not (is_whole_chunk or _ends_chunk(text, found[1])):
+            return None
+        return Sound(at, found[1], Kind.WHOLE, f"{found[0]:.0f}")
+
+    def _fraction(self, text: Text, at: int, whole: Sound | None) -> Sound | None:
+        """`three quarters`, `a half`, `quarter`, or any of them after `two and`."""
+        link = self._and.at(text.words, whole.last) if whole else None
+        if whole and link and (part := self._proper(text, link.last, self._whole(text, link.last))):
+            return Sound(at, part.last, Kind.FRACTION, f"{whole.written} {part.written}")
+        return self._proper(text, at, whole)
+
+    def _proper(self, text: Text, at: int, above: Sound | None) -> Sound | None:
+        is_article = at < len(text.words) and text.words[at] in self._numbers.articles
+        over = self._over(text, above.last if above else at + is_article)
+        if over is None or len(count := above.written if above else "1") > 2:
+            return None
+        # Without a count, `third` and `thirty seconds` are a rank and a time.
+        is_counted = above or (is_article and over[0] != "3") or text.words[over[1] - 1] in ("half", "quarter")
+        is_proper = is_counted and 0 < int(count) < int(over[0])
+        return Sound(at, over[1], Kind.FRACTION, f"{count}/{over[0]}") if is_proper else None
+
+    def _over(self, text: Text, at: int) -> tuple[str, int] | None:
+        match = self._denominators.at(text.words, at + (text.words[at : at + 1] == ("-",)))
+        return (match.value, match.last) if match else None
+
+
+def _is_glued(text: Text, at: int) -> bool:
+    return at < len(text.tokens) and text.tokens[at].glued
+
+
+def _ends_chunk(text: Text, at: int) -> bool:
+    return not _is_glued(text, at) or (text.words[at] in _PAUSES and not _is_glued(text, at + 1))

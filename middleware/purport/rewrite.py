@@ -25,6 +25,7 @@ from purport.model.rules import Rules
 from purport.model.scope import Scope
 from purport.model.settings import Settings
 from purport.model.stopwatch import GRACE, OUT_OF_TIME, Stopwatch
+from purport.model.text import Text
 from purport.model.weights import Weights
 from purport.plan.chips import as_typed, refuses_corrections, without_removed
 from purport.plan.excess import without_excess
@@ -48,18 +49,20 @@ from purport.resources import load_lexicon
 from purport.understand.grammar import Grammar
 from purport.understand.reader import RECOGNISERS, Reader
 from purport.understand.recogniser import Context
-from purport.understand.rules import RuleBook, synonym_rules
+from purport.understand.rules import Fired, RuleBook, synonym_rules
+from purport.understand.speech import Dictation
 from purport.understand.tokens import tokenize
 
 log = logging.getLogger(__name__)
 LONGEST_TEXT = MOST_CHARACTERS
-FEATURES = (*RECOGNISERS, *WORDING_FEATURES, *SIGNALS, "vectors", "relaxing", "learning")
+FEATURES = (*RECOGNISERS, "speech", *WORDING_FEATURES, *SIGNALS, "vectors", "relaxing", "learning")
 Request = TypeVar("Request")
 Encode = Callable[[str], Any]  # a query to a NumPy vector of unit length, or None for gibberish
 
 
 class _Language(NamedTuple):
     reader: Reader
+    dictation: Dictation
     grammar: Grammar
     synonyms: Rules
     sold_out: tuple[str, ...]
@@ -72,7 +75,7 @@ def _language() -> _Language:
     groups = [group.split(", ") for topic in topics for group in topic.get("groups", ())]
     one_way = [(phrase, others.split(", ")) for topic in topics for phrase, others in topic.get("one_way", {}).items()]
     sold_out = tuple(value for topic in lexicon["stock"].values() for value in topic["sold_out"])
-    return _Language(Reader(lexicon), Grammar(lexicon), synonym_rules(groups, one_way), sold_out)
+    return _Language(Reader(lexicon), Dictation(lexicon), Grammar(lexicon), synonym_rules(groups, one_way), sold_out)
 
 
 class Rewriter:
@@ -223,7 +226,7 @@ class Rewriter:
             return Outcome(fallback, "error")
 
     def plan(self, text: str, options: Options = DEFAULT_OPTIONS, watch: Stopwatch | None = None) -> Plan:
-        fired = self._rules.fire(tokenize(without_pointing(text) if options.like else text))
+        fired = self._fire(tokenize(without_pointing(text) if options.like else text))
         if has_chips := bool(options.remove or options.literal):
             fired = as_typed(fired, options)
         context = Context(self.profile, self.settings, options.clock(), options.user)
@@ -236,6 +239,14 @@ class Rewriter:
             self._planner.plan(fired, readings, corrects=not (has_chips and refuses_corrections(options)))
         )
         return self._predictor.apply(plan) if self._predictor else plan
+
+    def _fire(self, text: Text) -> Fired:
+        """Dictated words become typed ones first, unless a rule answers to them as they were said."""
+        fired, dictation = self._rules.fire(text), _language().dictation
+        if not dictation.concerns(text) or "speech" in self.settings.off:
+            return fired
+        typed = dictation.typed(text, self.profile, [(firing.start, firing.end) for firing in fired.rules])
+        return fired if typed is text else self._rules.fire(typed)
 
     def _target(self, profile: Profile, scope: Scope) -> Target:
         return Target(profile, scope, self._weights, _language().sold_out)

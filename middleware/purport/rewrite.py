@@ -161,7 +161,10 @@ class Rewriter:
     def inspect(self, body: Json, probe: Probe, options: Options) -> tuple[Outcome, Rendering | None]:
         """A decision together with the clauses that it was made of, if a text was found and read."""
         plans: dict[str, Plan] = {}
-        outcome = self._decide(body, probe, options, plans)
+        like = options.like
+        outcome = (
+            self._by_example(body, probe, options, like, plans) if like else self._decide(body, probe, options, plans)
+        )
         found = find_text(body, self.profile, options.text)
         if not (isinstance(found, Found) and found.text in plans):
             return outcome, None

@@ -19,7 +19,13 @@ def detach(client: OpenSearch, name: str, keepsakes: Container[str] = ()) -> boo
     """Whether it was attached. With the last index goes the index that holds purport's state."""
     store = StateStore(client)
     was_attached = store.delete("profile", name)
-    for kind in ("attachment", KIND, KIND_BEFORE, *(["rules"] if "rules" in keepsakes else [])):
+    for kind in (
+        "attachment",
+        "examples",
+        KIND,
+        KIND_BEFORE,
+        *(["rules", "rules-text"] if "rules" in keepsakes else []),
+    ):
         store.delete(kind, name)
     for index in [*(_logs(client) if "logs" in keepsakes else []), *([] if store.revisions() else [store.index])]:
         client.indices.delete(index=index, ignore=404)

@@ -126,4 +126,4 @@ def test_index_attached_later_is_rewritten_and_counted_across_workers(proxy, cli
     for _ in range(20):
         proxy("POST", f"/{shop}/_search", search())
     assert proxy.count("searches", result="rewritten") == before + 20
-    assert b'purport_readings_total{kind="price"}' in proxy("GET", "/_purport/metrics").body
+    assert b'purport_rewrites_total{kind="price"}' in proxy("GET", "/_purport/metrics").body

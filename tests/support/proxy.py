@@ -14,6 +14,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
+AMPLE_BUDGET = 30  # seconds, so that a busy machine changes no test's result
+
 
 @dataclass
 class Response:
@@ -100,7 +102,7 @@ def running_proxy(upstream, *options, env=None, workers=1):
     with tempfile.NamedTemporaryFile() as log:
         process = subprocess.Popen(
             [*command, "--port", port, "--workers", str(workers), *options],
-            env=os.environ | (env or {}),
+            env=os.environ | {"PURPORT_BUDGET": str(AMPLE_BUDGET)} | (env or {}),
             stdout=log,
             stderr=log,
         )

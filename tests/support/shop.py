@@ -6,7 +6,7 @@ from werkzeug.test import Client
 
 from purport.proxy.app import create_app
 from purport.proxy.config import Config
-from support.proxy import Response, encode, with_type
+from support.proxy import AMPLE_BUDGET, Response, encode, with_type
 
 PRODUCTS = {
     "cheap": {"title": "Oak desk", "price": 150.0, "shop": "north"},
@@ -50,7 +50,7 @@ class InProcess:
 
 @contextmanager
 def in_process(upstream, **options):
-    proxy = InProcess(create_app(Config(upstream, **{"log_days": 0, **options})))
+    proxy = InProcess(create_app(Config(upstream, **{"log_days": 0, "budget": AMPLE_BUDGET, **options})))
     try:
         yield proxy
     finally:

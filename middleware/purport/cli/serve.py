@@ -11,6 +11,7 @@ import click
 from purport.cli.options import settings_options, upstream_option
 from purport.engine.client import redacted
 from purport.model.errors import PurportError
+from purport.model.stopwatch import BUDGET
 from purport.proxy.config import Config
 from purport.proxy.messages import MAX_BODY
 
@@ -32,9 +33,24 @@ MEGABYTE = 1024 * 1024
 @click.option("--ubi-days", type=click.IntRange(0, 3650), default=90, help="Keep clicks so long; 0 for none.")
 @click.option("--timeout", type=click.FloatRange(0.1, 86400), default=60, help="Seconds that a search may take.")
 @click.option(
+    "--budget",
+    type=click.FloatRange(0.001, 600),
+    default=BUDGET,
+    envvar="PURPORT_BUDGET",
+    help="Seconds that rewriting a request may take, probes included.",
+)
+@click.option(
     "--max-body-mb", type=click.IntRange(1), default=MAX_BODY // MEGABYTE, help="The most to hold or inflate."
 )
 @click.option("--publish-address", metavar="HOST:PORT", help="Tell sniffing clients this, not the address they used.")
+@click.option(
+    "--image-host",
+    "image_hosts",
+    multiple=True,
+    envvar="PURPORT_IMAGE_HOSTS",
+    metavar="HOST",
+    help="Fetch the pictures of written products from here, as in cdn.example.com or *.example.com. May be repeated.",
+)
 def serve(host: str, port: int, workers: int, max_body_mb: int, **choices: Any) -> None:
     """Run the proxy. Point the site's OpenSearch or Elasticsearch client at it."""
     # Not options, since a command line shows in the list of processes.

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from opensearchpy import OpenSearch, OpenSearchException
@@ -18,6 +18,7 @@ from purport.engine.state import DamagedState, StateStore
 from purport.index.profiles import load_attachment
 from purport.index.refresh import CHECK_SECONDS, Refresher
 from purport.library.names import IndexNames, is_managed, read_names
+from purport.library.pictures import look_at
 from purport.model.errors import PurportError
 from purport.model.learned import KIND as LEARNED
 from purport.model.learned import Learned
@@ -25,11 +26,12 @@ from purport.model.profile import FACTS, Profile
 from purport.model.rules import Rules
 from purport.model.settings import Settings
 from purport.render.target import OWN_SUBFIELD
-from purport.rewrite import Encode, Rewriter
+from purport.rewrite import Rewriter
 
 log = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.5
+MODEL_RETRY_SECONDS = 30
 _CACHED_EXPRESSIONS = 4096
 
 
@@ -39,6 +41,7 @@ class _Entry(NamedTuple):
     rules: Rules | None
     is_damaged: bool = False  # the stored profile is, so it has to be built again
     learned: Learned | None = None
+    missing_model: str | None = None
 
 
 class _Snapshot:
@@ -64,6 +67,7 @@ class Catalogues:
         self._store = StateStore(client)
         self._snapshot = _Snapshot(IndexNames(), {})
         self._revisions: dict[tuple[str, str], str] = {}
+        self._found_models: set[str] = set()  # that were missing at first
         self._refreshing = threading.Lock()
         self._stopped = threading.Event()
         self._started_in = 0
@@ -83,7 +87,9 @@ class Catalogues:
         if self._started_in != os.getpid():
             self._started_in, self._refreshing = os.getpid(), threading.Lock()
             refresher = Refresher(self._client)
-            self._repeat(self.refresh, POLL_SECONDS)
+            # A worker that replaces a dead one begins with what was loaded when the proxy started.
+            self._repeat(self.refresh, POLL_SECONDS, at_once=True)
+            self._repeat(self._look_for_models, MODEL_RETRY_SECONDS)
             self._repeat(lambda: self._check(refresher), CHECK_SECONDS)
 
     def stop(self) -> None:
@@ -111,6 +117,12 @@ class Catalogues:
         entries = self._snapshot.entries
         refresher.check(entries, {name for name, entry in entries.items() if entry.is_damaged})
 
+    def _look_for_models(self) -> None:
+        for model in {entry.missing_model for entry in self._snapshot.entries.values() if entry.missing_model}:
+            with suppress(ModelError):
+                load_encoder(model)
+                self._found_models.add(model)
+
     def _aliases(self, name: str) -> tuple[str, ...]:
         with suppress(PurportError):
             return load_attachment(self._client, name).aliases
@@ -122,7 +134,7 @@ class Catalogues:
         has_facts = not serving or any(map(is_managed, serving))
         version = revisions["profile", name], has_facts, revisions.get(("rules", name)), revisions.get((LEARNED, name))
         old = self._snapshot.entries.get(name, _Entry((), None, None))
-        if version == old.version:
+        if version == old.version and old.missing_model not in self._found_models:
             return old
         profile, rules = old.rewriter.profile if old.rewriter else None, old.rules
         is_damaged = old.is_damaged
@@ -137,11 +149,26 @@ class Catalogues:
         except PurportError as error:
             log.error("%s", error)
         learned = old.learned if version[3:] == old.version[3:] else self._learned(name, old.learned)
+        entry = old._replace(version=version, rules=rules, is_damaged=is_damaged, learned=learned, missing_model=None)
         if profile is None:
-            return _Entry(version, None, rules, is_damaged, learned)
-        profile = _without_facts(profile) if profile.managed and not has_facts else profile
-        rewriter = Rewriter(profile, self._settings, self._encode(profile), rules, learned=learned)
-        return _Entry(version, rewriter, rules, is_damaged, learned)
+            return entry._replace(rewriter=None)
+        try:
+            return self._with_rewriter(entry, _without_facts(profile) if profile.managed and not has_facts else profile)
+        except Exception:  # the other indexes must still be followed
+            log.exception("%r is searched as before: what is stored for it cannot be used", name)
+            return entry
+
+    def _with_rewriter(self, entry: _Entry, profile: Profile) -> _Entry:
+        encode = None
+        if profile.encoder and "vectors" not in self._settings.off:
+            try:
+                encode = load_encoder(profile.encoder).meaning
+            except ModelError as error:
+                log.warning("%r is searched without vectors until its model loads. %s", profile.name, error)
+                entry = entry._replace(missing_model=profile.encoder)
+        look = partial(look_at, profile.looks) if profile.looks else None
+        rewriter = Rewriter(profile, self._settings, encode, entry.rules, learned=entry.learned, look=look)
+        return entry._replace(rewriter=rewriter)
 
     def _learned(self, name: str, before: Learned | None) -> Learned | None:
         try:
@@ -150,19 +177,11 @@ class Catalogues:
             log.error("%s", error)
             return before
 
-    def _encode(self, profile: Profile) -> Encode | None:
-        if profile.encoder is None or "vectors" in self._settings.off:
-            return None
-        try:
-            return load_encoder(profile.encoder).meaning
-        except ModelError as error:
-            log.warning("%r is searched without vectors. %s", profile.name, error)
-            return None
-
-    def _repeat(self, work: Callable[[], None], seconds: float) -> None:
+    def _repeat(self, work: Callable[[], None], seconds: float, at_once: bool = False) -> None:
         def run() -> None:
-            warned_at = 0.0
-            while not self._stopped.wait(seconds):
+            warned_at, wait = 0.0, 0 if at_once else seconds
+            while not self._stopped.wait(wait):
+                wait = seconds
                 try:
                     work()
                 except Exception as error:
@@ -181,4 +200,4 @@ def _without_facts(profile: Profile) -> Profile:
         for name, field in profile.schema.items()
         if not name.startswith(f"{FACTS}.") and name != f"{field.source}.{OWN_SUBFIELD}"
     }
-    return replace(profile, schema=schema, managed=False, encoder=None)
+    return replace(profile, schema=schema, managed=False, encoder=None, looks=None)

@@ -1,6 +1,10 @@
 """Takes searches out of a `_search`, `_count` or `_msearch` request, and puts them and their answers back."""
 
+import dataclasses
+import re
+from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any, Protocol
 from urllib.parse import quote, unquote_to_bytes, urlencode
 
@@ -13,14 +17,17 @@ from purport.model.options import Options
 from purport.model.outcome import Outcome
 from purport.proxy.answer import Answer
 from purport.proxy.hiding import exclude_in_body
-from purport.proxy.messages import Refusal, Reply, Request
+from purport.proxy.messages import MAX_PARSED, Refusal, Reply, Request
 from purport.proxy.point_in_time import indexes_of
 from purport.proxy.route import Route
 from purport.request.options import take_options
 from purport.request.uri import lift_params
 
-MAX_SEARCH = 4 * 1024 * 1024  # a larger search, or one with more entries, is passed through unread
+MAX_SEARCH = MAX_PARSED
 MAX_ENTRIES = 200
+_OPTIONS = re.compile(rb'"purport"\s*:')
+_TEXT_HEADERS = {"x-purport-text": "text", "x-purport-user": "user", "x-purport-time-zone": "time_zone"}
+_OWN_HEADERS = frozenset({*_TEXT_HEADERS, "x-purport-rewrite", "x-purport-interpretation"})
 # These choose the documents that a search can see, so its probes need them too.
 SCOPING = ("routing", "preference", "ignore_unavailable", "allow_no_indices", "expand_wildcards", "search_pipeline")
 
@@ -37,6 +44,7 @@ class Search:
     result: str = "passed"  # or rewritten, fallback, original
     cause: str = ""
     sent: Json | None = None  # None: the site's own search
+    refusal: Refusal | None = None  # stands in for its answer
     answer: Answer = field(default_factory=Answer)
     content: bytes = b""  # its own part of the reply
     ubi: Json = field(default_factory=dict)  # its `ext.ubi`, with a `query_id`
@@ -65,13 +73,8 @@ class Envelope(Protocol):
 
 
 def open_envelope(request: Request, route: Route) -> Envelope | None:
-    """None where only the cluster can judge the request."""
-    try:
-        content = request.content(MAX_SEARCH)
-    except Refusal as refusal:
-        if refusal.status != 413:
-            raise
-        return None
+    """None where only the cluster can judge the request. One that is past a limit raises a 413."""
+    content = request.content(MAX_SEARCH)
     if content and "json" not in request.headers.get("content-type", ""):
         return None
     try:
@@ -80,6 +83,17 @@ def open_envelope(request: Request, route: Route) -> Envelope | None:
         raise Refusal(400, "illegal_argument_exception", str(error)) from None
     except (msgspec.DecodeError, ValueError, RecursionError):
         return None
+
+
+def holds_options(request: Request) -> bool:
+    """Whether a search that is too large to read has `ext.purport` in as much of it as was read."""
+    start = request.body
+    if not isinstance(start, bytes):
+        start, rest = next(start), start
+        request.body = chain([start], rest)
+    with suppress(Refusal):
+        return any(map(_OPTIONS.search, dataclasses.replace(request, body=start, limit=MAX_SEARCH).chunks()))
+    return False
 
 
 class Single:
@@ -118,8 +132,11 @@ class Batch:
     def __init__(self, request: Request, route: Route, content: bytes) -> None:
         self.request, params = request, request.params
         *lines, end = _content_or_source(content, params).split(b"\n", 2 * MAX_ENTRIES)
+        if end and len(lines) == 2 * MAX_ENTRIES:
+            reason = f"purport reads at most {MAX_ENTRIES} entries of an _msearch. Send smaller requests."
+            raise Refusal(413, "purport_body_too_large", reason)
         if end or not lines or len(lines) % 2:
-            raise ValueError("not whole pairs of lines, or too many")
+            raise ValueError("not whole pairs of lines")
         self.lines: dict[Search, tuple[bytes, bytes]] = {}
         for head, line in zip(lines[::2], lines[1::2], strict=True):
             given = params | {key: _as_param(value) for key, value in _object(head.strip() or b"{}").items()}
@@ -164,7 +181,8 @@ def probe_request(request: Request, search: Search, body: Json, timeout: float) 
         path, body = "/_search", {**body, "pit": search.body["pit"]}
     headers["content-type"] = "application/json"
     content = msgspec.json.encode(body)
-    return Request("POST", path, urlencode(search.scoping), headers, content, timeout=timeout, repeatable=True)
+    query = urlencode(search.scoping) if search.scoping else ""
+    return Request("POST", path, query, headers, content, timeout=timeout, repeatable=True, caller=request.caller)
 
 
 def _search(request: Request, index: str, params: dict[str, str], sent: Json) -> Search:
@@ -175,9 +193,19 @@ def _search(request: Request, index: str, params: dict[str, str], sent: Json) ->
 
 
 def _with_headers(options: Options, headers: dict[str, str]) -> Options:
-    if text := headers.get("x-purport-text"):
-        typed = unquote_to_bytes(text.encode("latin-1")).decode(errors="replace")
-        options = replace(options, text=options.text or typed)
+    """What the body says comes first."""
+    if not _OWN_HEADERS.intersection(headers):
+        return options
+    for header, name in _TEXT_HEADERS.items():
+        if headers.get(header) and not getattr(options, name):
+            value = unquote_to_bytes(headers[header].encode("latin-1")).decode(errors="replace")
+            try:
+                msgspec.convert({name: value}, Options)
+            except msgspec.ValidationError as error:
+                raise Refusal(
+                    400, "illegal_argument_exception", f"The header [{header}] is not valid: {error}."
+                ) from None
+            options = replace(options, **{name: value})
     if not _flag(headers, "x-purport-rewrite", default=True):
         options = replace(options, rewrite=False)
     if _flag(headers, "x-purport-interpretation", default=False):

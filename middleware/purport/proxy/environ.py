@@ -10,6 +10,7 @@ from purport.proxy.messages import CHUNK, HOP_BY_HOP, MAX_BODY, Refusal, Reply, 
 # WSGI's own keys cannot tell `security_tenant` from `security-tenant`, so purport's worker adds the raw headers.
 RAW_HEADERS = "purport.raw_headers"
 NOT_SENT_ON = HOP_BY_HOP | {"host", "content-length", "expect"}
+CALLER = "purport.caller"  # the socket, where purport's worker serves the request
 
 
 def read_request(environ: WSGIEnvironment, limit: int = MAX_BODY) -> Request:
@@ -18,7 +19,7 @@ def read_request(environ: WSGIEnvironment, limit: int = MAX_BODY) -> Request:
         if (name := key.lower()) not in NOT_SENT_ON:
             headers[name] = f"{headers[name]}\r\n{name}: {value}" if name in headers else value
     request = Request(environ["REQUEST_METHOD"], _raw_path(environ), environ.get("QUERY_STRING", ""), headers)
-    request.limit = limit
+    request.limit, request.caller = limit, environ.get(CALLER)
     if length := int(environ.get("CONTENT_LENGTH") or 0):
         body = _stream(environ["wsgi.input"], length)
         request.body, request.length = (b"".join(body), None) if length <= CHUNK else (body, length)

@@ -1,5 +1,6 @@
 """Everything that purport does to a request on its way to the cluster, whatever carries it there."""
 
+import logging
 import os
 import threading
 from contextlib import suppress
@@ -14,14 +15,19 @@ from purport.proxy.config import Config
 from purport.proxy.counters import Counters
 from purport.proxy.guard import Guard
 from purport.proxy.hiding import exclude_in_url, readable
-from purport.proxy.messages import Reply, Request, Send
+from purport.proxy.logs import serving
+from purport.proxy.messages import TOKEN_HEADER, Refusal, Reply, Request, Send
 from purport.proxy.query_log import QueryLog
 from purport.proxy.route import RETURN_DOCUMENTS, Route
 from purport.proxy.scrubbing import scrub
 from purport.proxy.searches import Searches
+from purport.proxy.signing import is_secret
 from purport.proxy.ubi_searches import UbiSearches
 
 OWN_TIMEOUT = 10  # for purport's own small requests, so that a cluster that hangs cannot hold up a start
+_TOKEN = TOKEN_HEADER.lower()
+
+log = logging.getLogger("purport")
 
 
 class Gateway:
@@ -59,6 +65,19 @@ class Gateway:
 
     def handle(self, request: Request, route: Route, send: Send) -> Reply:
         """May raise `Refusal`."""
+        serving(request.headers)
+        if shown := request.headers.pop(_TOKEN, None):
+            request.is_admins = is_secret(shown, self.config.admin_token)
+        try:
+            return self._handle(request, route, send)
+        except RecursionError:
+            raise Refusal(400, "purport_bad_request", "The JSON is nested too deeply.") from None
+        except Refusal as refusal:
+            if refusal.status >= 500:
+                log.error("request failed", extra={"type": refusal.kind, "cause": str(refusal)})
+            raise
+
+    def _handle(self, request: Request, route: Route, send: Send) -> Reply:
         request = self.guard.admit(request, route)
         request.repeatable = route.is_repeatable
         shows_documents = route.endpoint in RETURN_DOCUMENTS

@@ -8,11 +8,14 @@ from urllib.parse import quote
 
 import msgspec
 
-from purport.proxy.messages import COMPRESSED, Inflater, Refusal, Request, too_large
+from purport.proxy.messages import COMPRESSED, MAX_PARSED, Inflater, Refusal, Request, too_large
 from purport.proxy.route import Route
 
 NAMING_KEYS = frozenset({"index", "_index", "indices"})
 ASCII_ESCAPE = re.compile(rb"\\u00([2-7][0-9a-fA-F])")
+# The ways to reach an index without spelling its name: date math, and wildcards that take in hidden ones.
+INDIRECT = re.compile(rb'<[^"<>{]{0,255}\{now|"expand_?[wW]ildcards"')
+LONGEST_SIGN = 2048  # with every character escaped
 READS_DOCUMENTS = frozenset({"_search", "_count", "_msearch", "_terms_enum", "_rank_eval", "_async_search"})
 LINE_FORMATS = frozenset({"_bulk", "_msearch"})
 HOLDS_FREE_TEXT = LINE_FORMATS | {"_search", "_count"}
@@ -61,20 +64,37 @@ class Guard:
         """Each piece is held back until the next has come, so the cluster never gets all of a refused body."""
         inflater = Inflater(request.limit) if request.compressed else None
         by_line = route.endpoint in LINE_FORMATS
-        unchecked, held = bytearray(), b""
+        unchecked, held, skimmed = bytearray(), b"", 0
         for data in body:
             yield held
             held = data
             for piece in inflater.feed(data) if inflater else [data]:
                 unchecked += piece
                 if by_line and b"\n" in piece:
-                    end = unchecked.rindex(b"\n")
+                    if skimmed:
+                        self._skim(unchecked, unchecked.index(b"\n"), hidden)
+                    end, skimmed = unchecked.rfind(b"\n") + 1, 0
                     self._check(bytes(unchecked[:end]), route, hidden)
                     del unchecked[:end]
-                if len(unchecked) > request.limit:
+                if skimmed + len(unchecked) > request.limit:
                     raise too_large(request.limit)
+                if len(unchecked) > MAX_PARSED:
+                    skimmed += self._skim(unchecked, len(unchecked), hidden, overlap=LONGEST_SIGN)
+        if skimmed:
+            self._skim(unchecked, len(unchecked), hidden)
         self._check(bytes(unchecked), route, hidden)
         yield held
+
+    def _skim(self, unchecked: bytearray, end: int, hidden: bool, overlap: int = 0) -> int:
+        """Drops the start of a document that is too large to parse, and in which any sign must therefore count."""
+        content = _unescaped(bytes(unchecked[:end]))
+        if hidden or self.signs[0] in content or (self._is_suspect(content) and INDIRECT.search(content)):
+            reason = (
+                f"A JSON document that may name [{self.name}] has at most {MAX_PARSED:,} bytes. Send a smaller one."
+            )
+            raise Refusal(413, "purport_body_too_large", reason)
+        del unchecked[: end - overlap]
+        return end - overlap
 
     def _check(self, content: bytes, route: Route, hidden: bool) -> None:
         if not (hidden or self._is_suspect(content)):

@@ -47,7 +47,8 @@ def _is_worth_a_wait(answer: Answer, waited: int) -> bool:
 
 
 def _step_down(search: Search) -> bool:
-    if search.sent is None or not search.answer.is_refusal:
+    # Without its example, a search would find something else.
+    if search.sent is None or search.options.like or not search.answer.is_refusal:
         return False
     fallback = search.outcome.fallback
     if search.result == "rewritten" and fallback is not None and fallback != search.sent:

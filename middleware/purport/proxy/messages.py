@@ -1,9 +1,10 @@
 """Requests and replies as values, with bodies that stream until somebody needs them whole."""
 
 import gzip
+import socket
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from http import HTTPStatus
 from itertools import chain
 from typing import Any, Self
@@ -13,7 +14,10 @@ import msgspec
 
 CHUNK = 64 * 1024
 MAX_BODY = 100 * 1024 * 1024  # the cluster's own default `http.max_content_length`
+MAX_PARSED = 4 * 1024 * 1024  # as Python's objects, JSON takes up to 25 times its size
+_INFLATED_AT_ONCE = 4096
 PATIENT = 3600.0  # a reindex or a force merge answers only when it is done
+TOKEN_HEADER = "X-Purport-Token"  # holds the admin token
 COMPRESSED = frozenset({"gzip", "x-gzip", "deflate"})
 HOP_BY_HOP = frozenset(
     {"connection", "keep-alive", "proxy-authenticate", "proxy-authorization", "proxy-connection", "te", "trailer"}
@@ -56,6 +60,11 @@ class Inflater:
         self.stream = zlib.decompressobj(zlib.MAX_WBITS | 32)
 
     def feed(self, data: bytes) -> Iterator[bytes]:
+        # zlib copies the input that it has yet to read at every step, which over a large one takes quadratic time.
+        for start in range(0, len(data), _INFLATED_AT_ONCE):
+            yield from self._inflate(data[start : start + _INFLATED_AT_ONCE])
+
+    def _inflate(self, data: bytes) -> Iterator[bytes]:
         while data:
             if self.stream.eof:  # gzip allows several members, one after another
                 self.stream = zlib.decompressobj(zlib.MAX_WBITS | 32)
@@ -81,6 +90,9 @@ class Request:
     limit: int = MAX_BODY
     timeout: float = PATIENT
     repeatable: bool = False  # a read, which another node may be asked again
+    is_read_whole: bool = False  # its reply is, however large
+    is_admins: bool = False  # it bore the admin token
+    caller: socket.socket | None = None  # a read is given up when its caller hangs up
 
     @property
     def segments(self) -> list[str]:
@@ -149,6 +161,7 @@ class Reply:
     phrase: str
     headers: list[tuple[str, str]]  # as they came, less those that describe the connection
     body: bytes | Iterable[bytes] = b""
+    _inflated: bytes | None = field(default=None, init=False, repr=False, compare=False)
 
     @classmethod
     def of_json(cls, status: int, value: Any) -> Self:
@@ -170,9 +183,10 @@ class Reply:
         """The whole decompressed body."""
         if not isinstance(self.body, bytes):
             self.body = b"".join(self.body)
-        if self.body and self.header("content-encoding") in COMPRESSED:
-            return zlib.decompress(self.body, zlib.MAX_WBITS | 32)
-        return self.body
+        if self._inflated is None:
+            is_compressed = self.body and self.header("content-encoding") in COMPRESSED
+            self._inflated = zlib.decompress(self.body, zlib.MAX_WBITS | 32) if is_compressed else self.body
+        return self._inflated
 
     def json(self) -> Any:
         return msgspec.json.decode(self.content())

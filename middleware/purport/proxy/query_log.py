@@ -2,6 +2,7 @@
 
 import logging
 import time
+import uuid
 from collections import deque
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, timedelta
@@ -106,7 +107,9 @@ class QueryLog:
         if not records:
             return
         index = _index_for(self.name, _today())
-        lines = b"".join([b'{"index":{}}\n%b\n' % msgspec.json.encode(record) for record in list(records)])
+        # The client sends a request again if its reply is cut off. With ids, no record is then stored twice.
+        action = b'{"index":{"_id":"%b-%%d"}}\n%%b\n' % uuid.uuid4().hex.encode()
+        lines = b"".join([action % (at, msgspec.json.encode(record)) for at, record in enumerate(list(records))])
         try:
             # Left to make the index itself, the cluster would make a visible one.
             if not self.client.indices.exists(index=index):

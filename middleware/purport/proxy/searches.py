@@ -3,21 +3,25 @@
 import logging
 import time
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import partial
 
-import msgspec
 from msgspec.structs import replace
 
 from purport.library import Catalogues
-from purport.model.json import Json
 from purport.model.outcome import Outcome
 from purport.model.profile import Profile
+from purport.proxy.annotation import annotated, flag, settle_result
 from purport.proxy.config import Config
 from purport.proxy.counters import Counters
-from purport.proxy.envelopes import Envelope, Search, open_envelope, probe_request
+from purport.proxy.envelopes import Envelope, Search, holds_options, open_envelope
+from purport.proxy.example_searches import decide_examples, not_attached, refuse, with_refusals
+from purport.proxy.explanations import asks_for_them, without_quotes
 from purport.proxy.hiding import readable
 from purport.proxy.ladder import climb_down, may_have_moved
-from purport.proxy.messages import Refusal, Reply, Request, Send, decode_exactly
+from purport.proxy.logs import request_ids
+from purport.proxy.messages import Refusal, Reply, Request, Send
+from purport.proxy.probes import Probes
 from purport.proxy.query_log import QueryLog, Record
 from purport.proxy.rollout import is_chosen
 from purport.proxy.route import Route
@@ -25,9 +29,8 @@ from purport.proxy.shadow import Shadow
 from purport.proxy.ubi_searches import UbiSearches
 from purport.request.find import Found, find_text
 
-PROBE_TIMEOUT = 1.0
-FLAG = "x-purport"
-RESULTS = ("passed", "rewritten", "fallback", "original")  # of the entries of an `_msearch`, the last here is flagged
+# Besides readings, these parts of an interpretation are counted as kinds of rewrite.
+_KINDS = {"synonyms": "synonym", "corrections": "correction", "relaxed": "relaxed"}
 
 log = logging.getLogger("purport")
 
@@ -46,7 +49,14 @@ class Searches:
             envelope = open_envelope(request, route) if may_have_moved(reply) else None
             return climb_down(envelope, send, reply) if envelope else reply
         began = time.perf_counter()
-        if (envelope := open_envelope(request, route)) is None:
+        try:
+            envelope = open_envelope(request, route)
+        except Refusal as refusal:
+            # The cluster would refuse `ext.purport`, for a reason that says nothing of size.
+            if refusal.status != 413 or holds_options(request):
+                raise
+            return self._pass_unread(request, route, send)
+        if envelope is None:
             self.counters.add("searches", "passed", "unreadable")
             return send(request)
         self.ubi.take(envelope)
@@ -54,12 +64,21 @@ class Searches:
         if self.config.shadow:
             return self._in_shadow(envelope, chosen, send)
         self._decide(chosen, request, send)
-        added = time.perf_counter() - began
+        decided = time.perf_counter()
         if any(search.sent or search.options.wants_reply for search in envelope.searches):
-            readable(request)
-        reply = climb_down(envelope, send)
-        self._record(envelope, added)
-        return _annotated(self.ubi.answer(reply, envelope), envelope)
+            readable(request).is_read_whole = True
+        reply = with_refusals(climb_down(envelope, send), envelope)
+        self.counters.time("cluster", time.perf_counter() - decided)
+        self._record(envelope, decided - began)
+        return annotated(self.ubi.answer(without_quotes(reply, envelope), envelope), envelope)
+
+    def _pass_unread(self, request: Request, route: Route, send: Send) -> Reply:
+        is_foreign = self.config.shadow or (route.target and not self.catalogues.profile(route.target))
+        self.counters.add("searches", "passed" if is_foreign else "original", "too large")
+        reply = send(request)
+        if not is_foreign and reply.status == 200:
+            flag(reply, "original", "too large")
+        return reply
 
     def _is_plainly_foreign(self, request: Request, route: Route) -> bool:
         """Whether the search is on an index that purport does not know, so that its body need not be parsed."""
@@ -77,6 +96,8 @@ class Searches:
         profile = self.catalogues.profile(search.index) if search.index else None
         if profile is None:
             search.cause = "not attached"
+            if search.options.like and not self.config.shadow:
+                refuse([search], not_attached(search.index, self.catalogues.ready))
             return False
         if profile.managed and route.endpoint != "_count" and "stored_fields" not in request.query:
             search.hide_facts()
@@ -84,7 +105,9 @@ class Searches:
             search.cause = "opted out"
         elif self.catalogues.paused:
             search.cause = "paused"
-        elif self.config.rollout < 100:
+        elif "scroll" in request.query and asks_for_them(search, request):
+            search.cause = "explained scroll"  # nothing would tell that its later pages quote a rewrite
+        elif self.config.rollout < 100 and not search.options.like:
             text = _typed_text(search, profile)
             shopper = request.headers.get((self.config.rollout_header or "").lower())
             if text and not is_chosen(shopper, text, self.config.rollout):
@@ -92,34 +115,38 @@ class Searches:
         return not search.cause
 
     def _decide(self, searches: list[Search], request: Request, send: Send) -> None:
-        alike: defaultdict[object, list[Search]] = defaultdict(list)
-        for search in searches:
-            asked = replace(search.options, interpretation=False)
-            alike[search.index, repr((asked, search.scoping, search.body.get("pit")))].append(search)
-        for group in alike.values():
-            first = group[0]
+        probes = Probes(request, send, time.perf_counter() + self.config.budget)
+        for group in _alike(searches):
+            first, options = group[0], group[0].options
             if (rewriter := self.catalogues.rewriter(first.index)) is None:
                 continue
-            probe = partial(_probe, request, first, send)
-            options = replace(first.options, interpretation=any(search.options.interpretation for search in group))
-            outcomes = rewriter.decide_all([search.meaning for search in group], probe, options)
+            if any(search.options.interpretation for search in group):
+                options = replace(options, interpretation=True)
+            if options.like:
+                decide_examples(group, rewriter, options, request, send)
+                continue
+            bodies = [search.meaning for search in group]
+            outcomes = rewriter.decide_all(bodies, partial(probes.ask, first), options, probes.deadline)
             for search, outcome in zip(group, outcomes, strict=True):
-                search.outcome, search.sent, search.cause = outcome, outcome.body, outcome.cause or ""
-                search.result = _result(outcome)
+                search.outcome = outcome
+                settle_result(search)
 
     def _record(self, envelope: Envelope, added: float) -> None:
-        self.counters.add("added_seconds", amount=added)
+        counters = self.counters
+        counters.time("added", added)
         for search in envelope.searches:
-            self.counters.add("searches", search.result, search.cause)
+            counters.add("searches", search.result, search.cause)
+            for stage, seconds in search.outcome.stages.items():
+                counters.time(stage, seconds)
             if search.outcome.text and search.answer.total == 0:
-                self.counters.add("empty_searches", search.result)
+                counters.add("empty_searches", search.result)
             if search.result in ("fallback", "original"):
                 details = {"index": search.index, "result": search.result, "cause": search.cause}
-                log.warning("search not rewritten in full", extra=details | _request_id(envelope.request))
+                log.warning("search not rewritten in full", extra=details | request_ids())
             elif search.result == "rewritten":
-                for reading in search.outcome.interpretation.get("readings", ()):
-                    self.counters.add("readings", reading["kind"])
-            if search.cause != "not attached" and not search.answer.is_denial:
+                for kind in _kinds(search.outcome):
+                    counters.add("rewrites", kind)
+            if self.query_log.days and search.cause != "not attached" and not search.answer.is_denial:
                 self.query_log.add(Record.of(search, added))
 
     def _in_shadow(self, envelope: Envelope, chosen: list[Search], send: Send) -> Reply:
@@ -135,6 +162,7 @@ class Searches:
     def _try_out(self, envelope: Envelope, searches: list[Search], send: Send) -> None:
         before = [search.answer for search in searches]
         envelope.searches, envelope.request = searches, readable(envelope.request.with_params(scroll=None))
+        envelope.request.caller = None
         began = time.perf_counter()
         self._decide(searches, envelope.request, send)
         added = time.perf_counter() - began
@@ -153,44 +181,19 @@ def _typed_text(search: Search, profile: Profile) -> str | None:
     return found.text if isinstance(found, Found) else None
 
 
-def _result(outcome: Outcome) -> str:
-    if outcome.body is not None:
-        return "fallback" if outcome.cause else "rewritten"
-    return "original" if outcome.cause == "error" else "passed"
+def _alike(searches: list[Search]) -> Iterable[list[Search]]:
+    """Groups of searches that can share a plan and its probes."""
+    if len(searches) == 1:
+        return [searches]
+    groups: defaultdict[object, list[Search]] = defaultdict(list)
+    for search in searches:
+        asked = replace(search.options, interpretation=False)
+        groups[search.index, repr((asked, search.scoping, search.body.get("pit")))].append(search)
+    return groups.values()
 
 
-def _probe(request: Request, search: Search, send: Send, body: Json) -> Json:
-    reply = send(probe_request(request, search, body, PROBE_TIMEOUT))
-    if reply.status != 200:
-        raise Refusal(reply.status, "purport_probe_failed", f"The cluster answered a probe with {reply.status}.")
-    answer: Json = reply.json()
-    return answer
-
-
-def _annotated(reply: Reply, envelope: Envelope) -> Reply:
-    """A search that was simply passed through gets nothing added, unless the site asked."""
-    searches = envelope.searches
-    # Only a caller whom the cluster has answered may learn what the catalogue made of a text.
-    asking = [search for search in searches if search.options.wants_reply and search.answer.status == 200]
-    if asking and reply.is_json:
-        for search in asking:
-            search.content = _with_interpretation(search)
-        reply = envelope.join(reply)
-    worst = max(searches, key=lambda search: RESULTS.index(search.result))
-    if (asking or worst.result != "passed") and not all(search.answer.is_denial for search in searches):
-        reply.headers.append((FLAG, f"{worst.result}; cause={worst.cause}" if worst.cause else worst.result))
-    return reply
-
-
-def _with_interpretation(search: Search) -> bytes:
-    if not search.content:
-        return b""
-    answer = decode_exactly(search.content)
-    told = {"result": search.result, "cause": search.cause or None}
-    if search.result != "original":
-        told |= search.outcome.interpretation
-    return msgspec.json.encode(answer | {"ext": {**answer.get("ext", {}), "purport": told}})
-
-
-def _request_id(request: Request) -> dict[str, str]:
-    return {"request_id": request.headers.get("x-opaque-id") or request.headers.get("x-request-id", "")}
+def _kinds(outcome: Outcome) -> set[str]:
+    """From the interpretation, so that a count tells no more of hidden documents than a reply does."""
+    told = outcome.interpretation
+    readings = {reading["kind"] for reading in told.get("readings", ())}
+    return readings.union(kind for part, kind in _KINDS.items() if told.get(part))

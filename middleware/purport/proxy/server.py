@@ -5,17 +5,34 @@ holds a slash would reach the cluster as another path.
 """
 
 import gc
+import resource
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 from wsgiref.types import WSGIApplication
 
 from gunicorn.app.base import BaseApplication
+from gunicorn.glogging import Logger
 
 from purport.proxy.worker import ConnectionWorker
 
+CONNECTIONS = 1000  # of callers, in each worker
+OPEN_FILES = 8 * CONNECTIONS  # each has one to the cluster too, and the usual limit is 1,024
+
+
+class SharedLog(Logger):  # type: ignore[misc]
+    """Leaves gunicorn's messages to the process's log, so that every line has one format."""
+
+    def setup(self, cfg: Any) -> None:
+        super().setup(cfg)
+        self.error_log.handlers.clear()
+        self.error_log.propagate = True
+
+
 OPTIONS = {
+    "logger_class": SharedLog,
     "worker_class": ConnectionWorker,
-    "worker_connections": 1000,
+    "worker_connections": CONNECTIONS,
     "preload_app": True,
     # Longer than load balancers and clients keep an idle connection, so that they close it first.
     "keepalive": 620,
@@ -46,6 +63,10 @@ class Server(BaseApplication):  # type: ignore[misc]
 
 def run(app: WSGIApplication, address: str, workers: int, **hooks: Callable[..., None]) -> None:
     """Serve until SIGTERM or SIGINT, then let requests in flight finish. `hooks` are gunicorn's server hooks."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= soft < OPEN_FILES:
+        with suppress(ValueError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (min(OPEN_FILES, hard) if hard > 0 else OPEN_FILES, hard))
     # Workers are forked from this process. Frozen, its objects are never touched by their collectors, so stay shared.
     gc.freeze()
     Server(app, {**OPTIONS, "bind": address, "workers": workers, **hooks}).run()

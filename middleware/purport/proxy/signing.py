@@ -26,12 +26,17 @@ def sign(request: Request, node: Node, signer: Signer) -> Request:
 def admit(request: Request, address: str, token: str | None) -> None:
     """Refuse a caller that may not act under purport's role: with a token set, all must show it."""
     if token:
-        if hmac.compare_digest(_secret(request), token.encode()):
+        if is_secret(_secret(request), token):
             return
     elif is_loopback(address) and not any(name in request.headers for name in ON_BEHALF):
         return
     reason = "purport signs requests with its own AWS role. Send PURPORT_CALLER_TOKEN as a bearer token or password."
     raise Refusal(401, "security_exception", reason)
+
+
+def is_secret(shown: str | None, token: str | None) -> bool:
+    """`shown` is a header's value, so each of its characters is a byte."""
+    return bool(shown and token and hmac.compare_digest(shown.encode("latin-1", "replace"), token.encode()))
 
 
 def is_loopback(address: str) -> bool:
@@ -41,8 +46,8 @@ def is_loopback(address: str) -> bool:
         return address == "localhost"
 
 
-def _secret(request: Request) -> bytes:
+def _secret(request: Request) -> str:
     scheme, _, value = request.headers.get("authorization", "").partition(" ")
     with suppress(ValueError):
-        return b64decode(value).partition(b":")[2] if scheme.lower() == "basic" else value.encode()
-    return b""
+        return b64decode(value).partition(b":")[2].decode("latin-1") if scheme.lower() == "basic" else value
+    return ""

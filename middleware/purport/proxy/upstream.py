@@ -2,15 +2,17 @@
 
 import itertools
 import logging
+import threading
 import time
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from purport.engine.client import Cluster, Node
-from purport.proxy.connection import Connection
+from purport.proxy.connection import CONNECT_TIMEOUT, Connection, is_overdue
 from purport.proxy.messages import Refusal, Reply, Request
 from purport.proxy.signing import sign
 
-REST = 5.0  # seconds for which a node that failed is tried last
+RECHECK = 1.0  # seconds between two checks on a node that failed
 LONGEST_IDLE = 50.0  # load balancers drop an idle connection after a minute or more, some without a word
 
 log = logging.getLogger("purport")
@@ -20,7 +22,8 @@ log = logging.getLogger("purport")
 class Pool:
     node: Node
     idle: list[Connection] = field(default_factory=list)
-    rests_until: float = 0.0
+    has_failed: bool = False  # it is tried last until it passes a check, so that no caller has to find out
+    check_at: float = 0.0
 
 
 class Upstream:
@@ -34,50 +37,77 @@ class Upstream:
 
     def send(self, request: Request) -> Reply:
         failure: OSError | None = None
+        reply = None
         for pool in self._in_turn():
             signed = sign(request, pool.node, self.signer) if self.signer else request
             try:
-                return self._send_to(pool, signed)
+                reply = self._send_to(pool, signed)
             except OSError as error:
                 failure = error
-                _rest(pool, error)
+                self._set_aside(pool, error)
             except Refusal as refusal:
                 if refusal.status >= 500:
-                    _rest(pool, refusal)
+                    self._set_aside(pool, refusal)
                 raise
-        raise Refusal(502, "purport_upstream_unavailable", f"purport cannot reach the cluster: {failure}")
+            else:
+                if reply.status < 502 or not (_may_repeat(request) and _is_not_serving(reply)):
+                    return reply
+                self._set_aside(pool, reply.status)
+        if reply is None:
+            raise Refusal(502, "purport_upstream_unavailable", f"purport cannot reach the cluster: {failure}")
+        return reply
 
     def _in_turn(self) -> list[Pool]:
         if len(self.pools) == 1:
             return self.pools
-        turn, now = next(self.turns), time.monotonic()
-        return sorted(self.pools[turn:] + self.pools[:turn], key=lambda pool: pool.rests_until > now)
+        for pool in self.pools:
+            if pool.has_failed and pool.check_at < (now := time.monotonic()):
+                pool.check_at = now + RECHECK
+                threading.Thread(target=self._check, args=(pool,), daemon=True).start()
+        turn = next(self.turns)
+        return sorted(self.pools[turn:] + self.pools[:turn], key=lambda pool: pool.has_failed)
+
+    def _set_aside(self, pool: Pool, cause: object) -> None:
+        if len(self.pools) > 1 and not pool.has_failed:
+            pool.has_failed, pool.check_at = True, time.monotonic() + RECHECK
+            log.warning("node failed", extra={"node": pool.node.url, "cause": str(cause)})
+
+    def _check(self, pool: Pool) -> None:
+        """It goes without credentials, since a 401 too shows that the node answers."""
+        with suppress(OSError, Refusal):
+            reply = self._send_to(pool, Request("HEAD", "/", "", {}, timeout=CONNECT_TIMEOUT, repeatable=True))
+            if reply.status < 500 and pool.has_failed:
+                pool.has_failed = False
+                log.warning("node is back", extra={"node": pool.node.url})
 
     def _send_to(self, pool: Pool, request: Request) -> Reply:
         """Raises OSError only where another node may be asked."""
-        repeatable = request.repeatable and isinstance(request.body, bytes)
+        repeatable = _may_repeat(request)
         # Asking again is cheaper than checking every idle connection first, where it is allowed.
         if connection := _take(pool, check=not repeatable):
             try:
                 return _exchange(connection, request, repeatable)
             except OSError:
                 _drop_idle(pool)
-        return _exchange(Connection(pool.node, self.tls, pool.idle), request, repeatable)
+        return _exchange(Connection(pool.node, self.tls, pool.idle, request.timeout), request, repeatable)
 
 
-def _rest(pool: Pool, error: Exception) -> None:
-    if (now := time.monotonic()) > pool.rests_until:
-        pool.rests_until = now + REST
-        log.warning("node failed", extra={"node": pool.node.url, "cause": str(error)})
+def _may_repeat(request: Request) -> bool:
+    return request.repeatable and isinstance(request.body, bytes)
+
+
+def _is_not_serving(reply: Reply) -> bool:
+    """Whether a node that is starting or stopping answered, or a gateway in its place. Lost shards are lost to all."""
+    return reply.status in (502, 503) and b"search_phase_execution" not in reply.content()
 
 
 def _exchange(connection: Connection, request: Request, repeatable: bool) -> Reply:
     try:
         return connection.exchange(request)
-    except TimeoutError:
-        reason = f"The cluster did not answer within {request.timeout:g} s. The request was not sent again."
-        raise Refusal(504, "purport_upstream_timeout", reason) from None
     except OSError as error:
+        if is_overdue(error):
+            reason = f"The cluster did not answer within {request.timeout:g} s. The request was not sent again."
+            raise Refusal(504, "purport_upstream_timeout", reason) from None
         if repeatable:
             raise
         reason = f"The connection to the cluster failed: {error}. The request may have run, and was not sent again."

@@ -17,6 +17,7 @@ from purport.cli.output import print_json, progress, warn
 from purport.cli.overrides import override_options, overrides_from
 from purport.engine.client import connect
 from purport.index.choices import Choices
+from purport.index.gallery import Access
 from purport.index.load import BadLoad, load_index
 from purport.index.merge import merge_file
 from purport.index.prune import prune_index
@@ -29,9 +30,13 @@ from purport.index.user import User
 from purport.index.versions import Versions
 from purport.model.errors import PurportError
 from purport.model.json import Json
+from purport.vision.fetch import ANY_HOST, is_url
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 yes_option = click.option("--yes", "-y", is_flag=True, help="Answer yes to every question.")
+reread_option = click.option(
+    "--reread-pictures", is_flag=True, help="Fetch and read even pictures that seem unchanged."
+)
 mapping_option = click.option(
     "--mapping", type=_FILE, help="JSON with `settings` and `mappings` that take the place of the index's own."
 )
@@ -39,7 +44,10 @@ mapping_option = click.option(
 
 def choice_options(command: Command) -> Command:
     model = "english, multilingual, a model's name on the hub, or its folder.  [default: the index's, else english]"
-    command = click.option("--no-vectors", is_flag=True, help="Make no vectors.")(override_options(command))
+    root = "Where relative image addresses start.  [default: the catalogue file's folder]"
+    command = click.option("--image-root", metavar="FOLDER|URL", help=root)(reread_option(override_options(command)))
+    command = click.option("--no-pictures", is_flag=True, help="Neither fetch nor read pictures.")(command)
+    command = click.option("--no-vectors", is_flag=True, help="Make no vectors.")(command)
     return click.option("--model", metavar="MODEL", help=model)(command)
 
 
@@ -47,10 +55,25 @@ def index_command(function: Any) -> click.Command:
     return index.command()(click.argument("name", metavar="INDEX")(json_option(upstream_option(function))))
 
 
-def _choices(model: str | None, no_vectors: bool, mapping: Path | None = None, **overrides: Any) -> Choices:
+def _access(reread: bool) -> Access:
+    return Access((ANY_HOST,), reread=reread)
+
+
+def _choices(
+    model: str | None,
+    no_vectors: bool,
+    no_pictures: bool,
+    image_root: str | None,
+    reread_pictures: bool,
+    mapping: Path | None = None,
+    **overrides: Any,
+) -> Choices:
     if model and no_vectors:
         raise click.UsageError("Give either --model or --no-vectors.")
-    return Choices(model, not no_vectors, overrides_from(**overrides), _read_mapping(mapping) if mapping else {})
+    if image_root and not (is_url(image_root) or Path(image_root).expanduser().is_dir()):
+        raise click.BadParameter(f"{image_root!r} is neither a folder nor a URL.", param_hint="--image-root")
+    choices = Choices(model, not no_vectors, overrides_from(**overrides), _read_mapping(mapping) if mapping else {})
+    return replace(choices, pictures=not no_pictures, image_root=image_root, access=_access(reread_pictures))
 
 
 def _read_mapping(path: Path) -> Json:
@@ -116,7 +139,7 @@ def load(
         with terminal(yes) as user:
             user.begin("Reading")
             if update:
-                report = merge_file(client, name, choices.read(path), user)
+                report = merge_file(client, name, choices.read(path), user, choices.access)
             else:
                 report = load_index(client, name, path, choices, user, force)
     except BadLoad as error:
@@ -177,10 +200,11 @@ def status(name: str, upstream: str, as_json: bool) -> None:
 
 
 @index_command
-def sync(name: str, upstream: str, as_json: bool) -> None:
+@reread_option
+def sync(name: str, reread_pictures: bool, upstream: str, as_json: bool) -> None:
     """Correct the facts of products that were written round the proxy."""
     with terminal() as user:
-        report = sync_index(connect(upstream), name, user)
+        report = sync_index(connect(upstream), name, user, _access(reread_pictures))
     print_json(report) if as_json else reports.show_sync(report)
 
 

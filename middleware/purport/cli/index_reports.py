@@ -8,11 +8,14 @@ from rich.table import Table
 from rich.text import Text
 
 from purport.cli.output import console
+from purport.index.gallery import PictureReport
 from purport.index.load import LoadReport
 from purport.index.rollback import RollbackReport
 from purport.index.status import Status
 from purport.index.sync import SyncReport
 from purport.index.upgrade import Plan, UpgradeReport
+
+_MOST_PROBLEMS = 20
 
 
 def _products(count: int) -> str:
@@ -32,6 +35,15 @@ def _vectors(encoder: str | None, embedded: int) -> str:
     return f"Vectors: {encoder}, {embedded:,} newly embedded." if encoder else "No vectors."
 
 
+def _show_pictures(report: PictureReport) -> None:
+    for problem in report.problems[:_MOST_PROBLEMS]:
+        click.echo(f"Product {problem.id!r}, {problem.picture!r}: {problem.cause}", err=True)
+    if report.analysed or report.problems:
+        rest = " (--json lists them all)" if len(report.problems) > _MOST_PROBLEMS else ""
+        left_out = f", {len(report.problems):,} left out{rest}" if report.problems else ""
+        click.echo(f"Pictures: {report.analysed:,} newly read{left_out}.")
+
+
 def show_rows(path: Path, report: LoadReport) -> None:
     refused = [(row.line, f"refused: {row.reason}") for row in report.refused]
     replaced = [
@@ -49,6 +61,7 @@ def show_load(path: Path, report: LoadReport, obsolete: int) -> None:
         f"Loaded {_products(report.products)} into {report.name} ({report.index}).{problems if has_problems else ''}"
     )
     click.echo(_vectors(report.encoder, report.embedded))
+    _show_pictures(report.pictures)
     if report.carried:
         click.echo(f"Writes and deletes made during the load, and kept: {report.carried:,}.")
     if roles := report.roles:
@@ -63,6 +76,7 @@ def show_load(path: Path, report: LoadReport, obsolete: int) -> None:
 
 
 def show_upgrade(report: UpgradeReport) -> None:
+    _show_pictures(report.pictures)
     if not report.reindexed:
         click.echo(f"{report.name} needs no reindex. Corrected the facts of {_products(report.written)}.")
         return
@@ -124,6 +138,7 @@ def show_status(status: Status) -> None:
 
 
 def show_sync(report: SyncReport) -> None:
+    _show_pictures(report.pictures)
     skipped = f" Left for the next sync: {report.skipped:,}." if report.skipped else ""
     click.echo(f"Checked {_products(report.products)} and corrected {report.corrected:,}.{skipped}")
 

@@ -10,6 +10,7 @@ import msgspec
 from purport.catalogue.schema import flatten
 from purport.index.manifest import Manifest, read_manifest, with_manifest
 from purport.model.json import Json
+from purport.model.picture import PICTURE
 from purport.model.profile import FACTS, Dialect
 from purport.model.schema import KEYWORD_TYPES, TEXT_TYPES
 from purport.model.vector import VECTOR, vector_key
@@ -97,11 +98,14 @@ def managed_definition(site: Json, manifest: Manifest, dialect: Dialect, dimensi
     facts: Json = {}
     for path in sorted(data_path("mappings", "facts").glob("*.json")):
         facts |= shipped("mappings", "facts", path.name)
-    if manifest.encoder:
+    dimensions = {manifest.encoder: dimension}
+    if manifest.pictures:
+        facts[PICTURE] = shipped("mappings", "picture.json")
+        dimensions[manifest.looks] = manifest.pictures.dimension
+    if sizes := {vector_key(model): size for model, size in dimensions.items() if model}:
         vector = shipped("mappings", "vector.json")[dialect.engine]
-        facts[VECTOR] = {
-            "properties": {vector_key(manifest.encoder): vector["field"] | {vector["dimension_key"]: dimension}}
-        }
+        fields = {key: vector["field"] | {vector["dimension_key"]: size} for key, size in sizes.items()}
+        facts[VECTOR] = {"properties": fields}
         settings |= vector["settings"] | _vectors_in_source(dialect)
     properties = with_own_subfields(site["mappings"].get("properties", {}))
     earlier = read_manifest(site["mappings"])
@@ -113,9 +117,9 @@ def managed_definition(site: Json, manifest: Manifest, dialect: Dialect, dimensi
     manifest = replace(manifest, templates=templates_digest(), lists_default_fields=lists_default_fields)
     # Not dynamic: what a worker with a stale profile adds is ignored, and can never fail a write.
     properties[FACTS] = {"dynamic": "false", "properties": facts}
-    fields = sum(key.endswith(".type") for key, _ in flat(properties))
-    if 2 * fields > int(settings.get(FIELD_LIMIT, _USUAL_LIMIT)):
-        settings[FIELD_LIMIT] = str(2 * fields)
+    mapped = sum(key.endswith(".type") for key, _ in flat(properties))
+    if 2 * mapped > int(settings.get(FIELD_LIMIT, _USUAL_LIMIT)):
+        settings[FIELD_LIMIT] = str(2 * mapped)
     mappings = {**site["mappings"], "properties": properties}
     return {"settings": settings, "mappings": with_manifest(mappings, manifest)}
 

@@ -1,7 +1,7 @@
 """How an index differs from what it should be."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import msgspec
@@ -15,7 +15,7 @@ from purport.model.profile import FACTS
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    part: str  # index, model, templates, setting, field, mapping or roles
+    part: str  # index, model, pictures, templates, setting, field, mapping or roles
     name: str
     before: Any
     after: Any
@@ -45,12 +45,22 @@ def changes(version: Version, wanted: Json) -> list[Change]:
         found.insert(0, Change("templates", "", earlier and earlier.templates, manifest.templates))
     if (encoder := earlier and earlier.encoder) != manifest.encoder:
         found.insert(0, Change("model", "", encoder, manifest.encoder))
+    before_pictures, pictures = (_pictures(each) for each in (earlier, manifest))
+    found += [
+        Change("pictures", key, before_pictures.get(key), pictures.get(key), needs_reindex=key != "root")
+        for key in ("model", "dimension", "root")
+        if before_pictures.get(key) != pictures.get(key)
+    ]
     old_roles, new_roles = _roles(earlier), _roles(manifest)
     return found + [
         Change("roles", role, old_roles.get(role), new_roles.get(role), needs_reindex=False)
         for role in sorted(old_roles.keys() | new_roles.keys())
         if old_roles.get(role) != new_roles.get(role)
     ]
+
+
+def _pictures(manifest: Manifest | None) -> Json:
+    return asdict(manifest.pictures) if manifest and manifest.pictures else {}
 
 
 def _roles(manifest: Manifest | None) -> Json:

@@ -1,17 +1,21 @@
 """The `purport` object of a managed document."""
 
-from collections.abc import Sequence
-from hashlib import blake2b
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import msgspec
-import numpy as np
 from opensearchpy import OpenSearch
 
+from purport.catalogue.pictures import PictureFacts
 from purport.catalogue.product import TEXT_ROLES, plain_text, read_product, values_at
 from purport.catalogue.survey import Survey
 from purport.embed.encoder import load_encoder
+from purport.index.gallery import Access, Gallery
+from purport.index.held import digest, held_facts, whole_numbers
 from purport.index.manifest import Manifest
+from purport.index.versions import Versions
 from purport.model.json import Json
+from purport.model.picture import PICTURE, Sight
 from purport.model.profile import FACTS
 from purport.model.roles import PriceField, Role, Roles
 from purport.model.vector import VECTOR, vector_field, vector_key
@@ -35,21 +39,17 @@ def merged(stored: Json, changes: Json) -> Json:
     return stored | changes | {key: merged(stored[key], value) for key, value in objects.items()}
 
 
-def _digest(value: object) -> str:
-    return blake2b(msgspec.json.encode(value), digest_size=10).hexdigest()
-
-
 def fact_sources(roles: Roles) -> list[str]:
     """The source paths that facts are read from."""
     prices = [path for price in roles.prices[:1] for path in (price.name, price.otherwise, *price.where) if path]
-    return [path for role in TEXT_ROLES for path in roles.of(role)] + prices
+    return [path for role in (*TEXT_ROLES, Role.IMAGE) for path in roles.of(role)] + prices
 
 
 def source_hash(source: Json, roles: Roles) -> str:
-    return _digest({path: values for path in fact_sources(roles) if (values := list(values_at(source, path)))})
+    return digest({path: values for path in fact_sources(roles) if (values := list(values_at(source, path)))})
 
 
-def _amounts(source: Json, price: PriceField) -> list[float]:
+def prices_in(source: Json, price: PriceField) -> list[float]:
     """What the product costs, or each of its variants, in whole units of the currency."""
     inside = len(price.nested_path) + 1 if price.nested_path else 0
     amounts = []
@@ -80,24 +80,40 @@ def embedded_text(source: Json, roles: Roles) -> str:
 class Enricher:
     """`holders` are the indexes whose vectors came from the same model: a text found there is not embedded again."""
 
-    def __init__(self, client: OpenSearch, manifest: Manifest, holders: Sequence[str] = ()) -> None:
+    def __init__(self, client: OpenSearch, manifest: Manifest, holders: Sequence[str], gallery: Gallery) -> None:
         self._client = client
-        self._holders = ",".join(holders)
+        self._holders = holders
         self._roles = manifest.roles
         self._model = manifest.encoder
+        self._looks = manifest.looks
+        self._pictures = PictureFacts(load_lexicon())
+        self.gallery = gallery
         self.survey = Survey(load_lexicon())
 
-    def facts(self, id: str, source: Json, count: bool = False) -> Json:
-        """Everything but the vector. With `count`, the product goes into the survey too."""
+    @classmethod
+    def among(cls, client: OpenSearch, manifest: Manifest, versions: Versions, access: Access) -> "Enricher":
+        """One that reuses what the versions of an index hold."""
+        latest = filter(None, [versions.current, versions.unfinished])
+        galleries = [each.index for each in latest if each.manifest and each.manifest.pictures]
+        return cls(client, manifest, versions.holders(manifest.encoder), Gallery(client, manifest, galleries, access))
+
+    def facts(self, id: str, source: Json, sights: Mapping[str, Sight], count: bool = False) -> Json:
+        """Everything but the text's vector. `sights` are the gallery's. With `count`, the product is surveyed too."""
         product = read_product(id, source, self._roles)
+        facts: Json = {"hash": source_hash(source, self._roles)}
+        if self._roles.prices and (amounts := prices_in(source, self._roles.prices[0])):
+            facts["price"] = amounts
+        if sight := sights.get(self.gallery.key(source) or ""):
+            facts[PICTURE], passages = self._pictures.read(product, sight, has_price="price" in facts)
+            product = replace(product, passages=product.passages + passages)
+            if self._looks and sight.look:
+                facts[VECTOR] = {vector_key(self._looks): sight.look}
         findings = self.survey.read(product)
         if count:
             self.survey.count(product, findings)
-        facts = self.survey.facts(findings) | {"hash": source_hash(source, self._roles)}
-        if self._roles.prices and (amounts := _amounts(source, self._roles.prices[0])):
-            facts["price"] = amounts
+        facts = self.survey.facts(findings) | facts
         if self._model and (text := embedded_text(source, self._roles)):
-            facts["embedded"] = _digest([self._model, text])
+            facts["embedded"] = digest([self._model, text])
         return facts
 
     def add_vectors(self, documents: Sequence[Json]) -> int:
@@ -109,27 +125,14 @@ class Enricher:
         vectors = self._stored_vectors(self._model, list(by_text))
         if new := [key for key in by_text if key not in vectors]:
             rows = load_encoder(self._model).encode([embedded_text(by_text[key], self._roles) for key in new])
-            # A cosine ignores length, so small whole numbers say the same in a sixth of the bytes.
-            whole = np.rint(rows * (127 / np.abs(rows).max(axis=1, keepdims=True))).astype(np.int8)
-            vectors |= zip(new, whole.tolist(), strict=True)
+            vectors |= zip(new, whole_numbers(rows), strict=True)
         key = vector_key(self._model)
         for document in wanting:
-            document[FACTS][VECTOR] = {key: vectors[document[FACTS]["embedded"]]}
+            document[FACTS].setdefault(VECTOR, {})[key] = vectors[document[FACTS]["embedded"]]
         return len(new)
 
     def _stored_vectors(self, model: str, keys: list[str]) -> dict[str, list[int]]:
-        if not self._holders:
-            return {}
-        embedded, vector = f"{FACTS}.embedded", vector_field(model)
-        body = {
-            "size": len(keys),
-            "query": {"bool": {"filter": [{"terms": {embedded: keys}}, {"exists": {"field": vector}}]}},
-            "collapse": {"field": embedded},
-            "_source": [embedded, vector],
-            "track_total_hits": False,
-        }
-        hits = self._client.search(index=self._holders, body=body, ignore_unavailable=True)["hits"]["hits"]
-        stored = [hit["_source"].get(FACTS, {}) for hit in hits]
+        stored = held_facts(self._client, self._holders, f"{FACTS}.embedded", keys, [vector_field(model)])
         return {facts["embedded"]: facts[VECTOR][vector_key(model)] for facts in stored if VECTOR in facts}
 
 

@@ -1,6 +1,6 @@
 """A catalogue file becomes a managed index, or a new version of one."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from opensearchpy import OpenSearch
@@ -12,6 +12,7 @@ from purport.index.bulk import batched, overlapped, reason, send
 from purport.index.choices import Choices
 from purport.index.definition import loaded_definition, managed_definition, missing_fields
 from purport.index.enrich import Enricher
+from purport.index.gallery import PictureReport
 from purport.index.lease import Lease
 from purport.index.ledger import last_seq_nos
 from purport.index.manifest import Manifest
@@ -46,6 +47,7 @@ class LoadReport:
     carried: int = 0  # writes and deletes made while it ran
     encoder: str | None = None
     roles: Roles | None = None
+    pictures: PictureReport = field(default_factory=PictureReport)
 
 
 class BadLoad(PurportError):
@@ -79,8 +81,9 @@ def load_index(
         _judge(report, file.path, replaced)
         index, kept_as = versions.next_names()
         _ask_unless_ours(versions, kept_as, user)
-        manifest, definition = _design(versions, rows, file.currency, choices, detect(client), user)
-        enricher = Enricher(client, manifest, versions.holders(manifest.encoder))
+        manifest, definition = _design(versions, rows, file, choices, detect(client), user)
+        enricher = Enricher.among(client, manifest, versions, replace(choices.access, files="anywhere"))
+        report.pictures = enricher.gallery.report
         swap.create(client, versions, index, definition)
         swap.begin_filling(client, index)
         _fill(client, index, rows, enricher, report, user)
@@ -88,10 +91,11 @@ def load_index(
         _judge(report, file.path, replaced)
         user.begin("Profiling")
         profile = managed_profile(client, name, index, enricher.survey)
+        of_writes = Enricher.among(client, manifest, versions, choices.access)
 
         def catch_up() -> None:
             if meanwhile:
-                _judge_writes(meanwhile.carry_over(index, enricher), force, user)
+                _judge_writes(meanwhile.carry_over(index, of_writes), force, user)
                 report.carried = meanwhile.carried
 
         def finish() -> None:
@@ -156,18 +160,19 @@ def _ask_unless_ours(versions: Versions, kept_as: str | None, user: User) -> Non
 
 
 def _design(
-    versions: Versions, rows: CheckedRows, currency: str | None, choices: Choices, dialect: Dialect, user: User
+    versions: Versions, rows: CheckedRows, file: CatalogueFile, choices: Choices, dialect: Dialect, user: User
 ) -> tuple[Manifest, Json]:
     current = versions.current
     earlier = current.manifest if current else None
     overrides = (earlier.overrides if earlier else Overrides()).updated(choices.overrides or Overrides())
     roles = detect_roles(None, rows.sample, overrides, load_lexicon())
-    roles = replace(roles, currency=overrides.currency or currency or roles.currency)
+    roles = replace(roles, currency=overrides.currency or file.currency or roles.currency)
     for path in rows.types.paths("stored"):
         user.notice(f"{path!r} is an object in some rows and a value in others, so it is kept but cannot be searched.")
     encoder, dimension = choices.encoder(earlier, dialect, user)
     site_mapping = bool(earlier and earlier.site_mapping)
     manifest = versions.new_manifest(roles, encoder, overrides, site_mapping)
+    manifest = replace(manifest, pictures=choices.pictures_for(roles, earlier, dialect, user, file.path.parent))
     site = _site_definition(current, rows.types.properties(roles))
     return manifest, managed_definition(site, manifest, dialect, dimension)
 
@@ -176,7 +181,7 @@ def _site_definition(current: Version | None, properties: Json) -> Json:
     """A mapping that the site made outlives a load. Otherwise only the old index's sizing does."""
     if current and current.manifest and current.manifest.site_mapping:
         present = current.mappings["properties"]
-        added = {name: field for name, field in missing_fields(properties, present).items() if name not in present}
+        added = {name: each for name, each in missing_fields(properties, present).items() if name not in present}
         return {"settings": current.settings, "mappings": {**current.mappings, "properties": present | added}}
     definition = loaded_definition(properties)
     if current:
@@ -188,8 +193,10 @@ def _site_definition(current: Version | None, properties: Json) -> Json:
 def _fill(
     client: OpenSearch, index: str, rows: CheckedRows, enricher: Enricher, report: LoadReport, user: User
 ) -> None:
-    def with_facts(row: Row) -> Row:
-        return replace(row, source={**row.source, FACTS: enricher.facts(row.id, row.source, count=True)})
+    def with_facts(batch: list[Row]) -> list[Row]:
+        sights = enricher.gallery.look((row.id, row.source) for row in batch)
+        facts = (enricher.facts(row.id, row.source, sights, count=True) for row in batch)
+        return [replace(row, source={**row.source, FACTS: each}) for row, each in zip(batch, facts, strict=True)]
 
     def write(batch: list[Row]) -> tuple[int, int, list[Refused]]:
         embedded = enricher.add_vectors([row.source for row in batch])
@@ -199,7 +206,7 @@ def _fill(
 
     done = 0
     user.progress("Loading", done, rows.total)
-    for sent, embedded, refused in overlapped(write, batched(map(with_facts, rows))):
+    for sent, embedded, refused in overlapped(write, map(with_facts, batched(rows))):
         done += sent
         report.embedded += embedded
         report.products -= len(refused)

@@ -13,6 +13,13 @@ FORMAT = 1
 
 
 @dataclass(frozen=True, slots=True)
+class Pictures:
+    model: str  # that makes their vectors and tells their parts apart
+    dimension: int | None = None  # None where the index has no vectors
+    root: str | None = None  # the folder or URL from which relative addresses start
+
+
+@dataclass(frozen=True, slots=True)
 class Manifest:
     name: str  # the alias
     roles: Roles
@@ -24,7 +31,12 @@ class Manifest:
     site_alias: bool = False  # the name was an alias before purport came
     previous: str | None = None  # the index that it took over from
     loaded_up_to: tuple[int, ...] | None = None  # each shard's last sequence number that came from a file
+    pictures: Pictures | None = None
     format: int = FORMAT
+
+    @property
+    def looks(self) -> str | None:
+        return self.pictures.model if self.pictures and self.pictures.dimension else None
 
 
 def read_manifest(mappings: Json) -> Manifest | None:

@@ -87,8 +87,12 @@ class Meanwhile:
                 stale.append(({"delete": address(held)}, None))
             if original:
                 after = original.get("_source", {})
-                document = rebased(held["_source"], before, after) if held else after
-                writes.append((same_version(original), {**document, FACTS: enricher.facts(where["_id"], document)}))
+                document = rebased(held["_source"], before, after) if held else dict(after)
+                writes.append((same_version(original), document))
+        documents = [(line["index"]["_id"], document) for line, document in writes if document is not None]
+        sights = enricher.gallery.look(documents)
+        for id, document in documents:
+            document[FACTS] = enricher.facts(id, document, sights)
         self._remember(filter(None, originals))
         enricher.add_vectors([document for _, document in writes if document])
         self.carried += len(addresses)

@@ -8,6 +8,7 @@ from purport.catalogue.schema import flatten
 from purport.index.bulk import Action, batched, fetch, overlapped, reason, send
 from purport.index.definition import missing_fields, with_own_subfields
 from purport.index.enrich import Enricher, merged
+from purport.index.gallery import Access
 from purport.index.lease import Lease
 from purport.index.load import BadLoad, LoadReport
 from purport.index.rows import CheckedRows
@@ -21,9 +22,11 @@ from purport.model.profile import FACTS
 _ATTEMPTS = 5
 
 
-def merge_file(client: OpenSearch, name: str, file: CatalogueFile, user: User | None = None) -> LoadReport:
+def merge_file(
+    client: OpenSearch, name: str, file: CatalogueFile, user: User | None = None, access: Access | None = None
+) -> LoadReport:
     """Each row adds a product or changes the fields that it names. Other fields and other products stay."""
-    user = user or User()
+    user, access = user or User(), access or Access()
     Versions(client, name).managed()
     rows = CheckedRows(file, user)
     report = LoadReport(name, rows.refused, rows.duplicates, file.id_column)
@@ -33,7 +36,7 @@ def merge_file(client: OpenSearch, name: str, file: CatalogueFile, user: User | 
         versions = Versions(client, name)
         current, manifest = versions.managed()
         _add_fields(client, current, rows)
-        enricher = Enricher(client, manifest, versions.holders(manifest.encoder))
+        enricher = Enricher.among(client, manifest, versions, access)
         done = 0
         for sent, embedded, refused in overlapped(
             lambda some: _merge(client, current.index, enricher, some), batched(rows)
@@ -43,7 +46,8 @@ def merge_file(client: OpenSearch, name: str, file: CatalogueFile, user: User | 
             report.embedded += embedded
             report.refused += refused
             user.progress("Merging", done, rows.total)
-        resync(client, Versions(client, name), user)
+        report.pictures = resync(client, Versions(client, name), user, access).pictures
+        report.pictures.analysed += enricher.gallery.report.analysed
     report.refused.sort(key=lambda row: row.line)
     return replace(
         report, index=current.index, previous=manifest.previous, encoder=manifest.encoder, roles=manifest.roles
@@ -75,15 +79,17 @@ def _merge(client: OpenSearch, index: str, enricher: Enricher, rows: list[Row]) 
     for attempts_left in reversed(range(_ATTEMPTS)):
         stored = fetch(client, index, [{"_id": id} for id in waiting], _source_excludes=FACTS)
         actions: list[Action] = []
-        for row, found in zip(waiting.values(), stored, strict=True):
-            document = merged(found["_source"], row.source) if found else dict(row.source)
+        documents = {
+            row.id: merged(found["_source"], row.source) if found else dict(row.source)
+            for row, found in zip(waiting.values(), stored, strict=True)
+        }
+        sights = enricher.gallery.look(documents.items())
+        for (id, document), found in zip(documents.items(), stored, strict=True):
             if found and document == found["_source"]:
                 continue
-            document[FACTS] = enricher.facts(row.id, document)
+            document[FACTS] = enricher.facts(id, document, sights)
             unchanged = found and {"if_seq_no": found["_seq_no"], "if_primary_term": found["_primary_term"]}
-            actions.append(
-                ({"index": {"_id": row.id, **unchanged}} if unchanged else {"create": {"_id": row.id}}, document)
-            )
+            actions.append(({"index": {"_id": id, **unchanged}} if unchanged else {"create": {"_id": id}}, document))
         embedded += enricher.add_vectors([document for _, document in actions if document])
         failed = send(client, index, actions)
         raced = {item["_id"] for item in failed if item["status"] == 409 and attempts_left}

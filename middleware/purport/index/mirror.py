@@ -13,6 +13,7 @@ from purport.index.user import User
 from purport.index.versions import Version, read_versions
 from purport.model.errors import PurportError
 from purport.model.json import Json
+from purport.model.picture import Sight
 from purport.model.profile import FACTS
 
 _FEW_CHANGES = 100  # few enough to copy while writes are blocked
@@ -111,14 +112,18 @@ class Mirror:
         addresses = [each for each, _ in changed]
         originals = fetch(self._client, self._source, addresses, _source_excludes=FACTS)
         copies = fetch(self._client, self._target, addresses, **WITHOUT_VECTORS)
+        present = ((each["_id"], each["_source"]) for each in originals if each)
+        sights = self._enricher.gallery.look(present) if self._enricher else {}
         actions = [
             action
             for (where, is_new), original, copy in zip(changed, originals, copies, strict=True)
-            for action in self._actions(where, is_new, original, copy)
+            for action in self._actions(where, is_new, original, copy, sights)
         ]
         return len(changed), actions
 
-    def _actions(self, where: Json, is_new: bool, original: Json | None, copy: Json | None) -> Iterator[Action]:
+    def _actions(
+        self, where: Json, is_new: bool, original: Json | None, copy: Json | None, sights: dict[str, Sight]
+    ) -> Iterator[Action]:
         # A version cannot go down, as it does when a product is deleted and made again.
         if copy and (original is None or copy["_version"] > original["_version"]):
             yield {"delete": where}, None
@@ -126,7 +131,7 @@ class Mirror:
         if original is None:
             return
         document = site_fields(original["_source"])
-        facts = self._enricher.facts(where["_id"], document, count=is_new) if self._enricher else None
+        facts = self._enricher.facts(where["_id"], document, sights, count=is_new) if self._enricher else None
         stored = copy["_source"] if copy and copy["_version"] == original["_version"] else None
         if stored is not None and site_fields(stored) == document and (facts is None or is_current(stored, facts)):
             return

@@ -6,6 +6,7 @@ from opensearchpy import OpenSearch
 
 from purport.index import swap
 from purport.index.enrich import Enricher
+from purport.index.gallery import Access
 from purport.index.lease import Lease
 from purport.index.manifest import Manifest
 from purport.index.meanwhile import dropped_by
@@ -34,7 +35,7 @@ def roll_back(client: OpenSearch, name: str, user: User | None = None) -> Rollba
         previous = _previous(client, versions)
         current, manifest = versions.managed()
         earlier = previous.manifest
-        enricher = Enricher(client, earlier, versions.holders(earlier.encoder)) if earlier else None
+        enricher = Enricher.among(client, earlier, versions, Access()) if earlier else None
         spared = _spared(client, current.index, manifest)
         swap.begin_filling(client, previous.index)
         mirror = Mirror(client, current, previous.index, enricher, manifest.loaded_up_to, spared)

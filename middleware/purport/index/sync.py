@@ -1,13 +1,14 @@
 """Corrects the facts of documents that were written round the proxy, in place."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from opensearchpy import OpenSearch, helpers
 
 from purport.index.bulk import address, batched, fetch, overlapped, reason, same_version, send
 from purport.index.definition import DEFAULT_FIELD, default_fields
 from purport.index.enrich import WITHOUT_VECTORS, Enricher, is_current, site_fields
+from purport.index.gallery import Access, PictureReport
 from purport.index.lease import Lease
 from purport.index.profiles import save_profile
 from purport.index.publish import managed_profile
@@ -27,32 +28,35 @@ class SyncReport:
     corrected: int = 0
     embedded: int = 0
     skipped: int = 0  # written again meanwhile, or refused
+    pictures: PictureReport = field(default_factory=PictureReport)
 
 
-def sync_index(client: OpenSearch, name: str, user: User | None = None) -> SyncReport:
+def sync_index(client: OpenSearch, name: str, user: User | None = None, access: Access | None = None) -> SyncReport:
     Versions(client, name).managed()
     with Lease(client, name, "sync"):
-        return resync(client, Versions(client, name), user or User())
+        return resync(client, Versions(client, name), user or User(), access or Access())
 
 
-def resync(client: OpenSearch, versions: Versions, user: User) -> SyncReport:
+def resync(client: OpenSearch, versions: Versions, user: User, access: Access) -> SyncReport:
     """Reads every product, so the profile is made afresh too."""
     current, manifest = versions.managed()
     index = current.index
-    enricher = Enricher(client, manifest, versions.holders(manifest.encoder))
-    report = SyncReport(versions.name)
+    enricher = Enricher.among(client, manifest, versions, access)
+    report = SyncReport(versions.name, pictures=enricher.gallery.report)
     client.indices.refresh(index=index)
     total = client.count(index=index)["count"]
 
     def outdated() -> Iterator[Json]:
         body = {"seq_no_primary_term": True, "version": True}
-        for hit in helpers.scan(client, body, index=index, size=500, scroll="10m", **WITHOUT_VECTORS):
-            document = site_fields(hit["_source"])
-            facts = enricher.facts(hit["_id"], document, count=True)
-            report.products += 1
+        for hits in batched(helpers.scan(client, body, index=index, size=500, scroll="1h", **WITHOUT_VECTORS)):
+            sights = enricher.gallery.look((hit["_id"], hit["_source"]) for hit in hits)
+            for hit in hits:
+                document = site_fields(hit["_source"])
+                facts = enricher.facts(hit["_id"], document, sights, count=True)
+                if not is_current(hit["_source"], facts):
+                    yield {**hit, "_source": {**document, FACTS: facts}}
+            report.products += len(hits)
             user.progress("Checking", report.products, total)
-            if not is_current(hit["_source"], facts):
-                yield {**hit, "_source": {**document, FACTS: facts}}
 
     def correct(hits: list[Json]) -> tuple[int, int, int]:
         embedded = enricher.add_vectors([hit["_source"] for hit in hits])

@@ -11,6 +11,7 @@ from purport.index.choices import Choices
 from purport.index.definition import managed_definition, overlaid
 from purport.index.diff import Change, changes
 from purport.index.enrich import Enricher
+from purport.index.gallery import Access, PictureReport
 from purport.index.lease import Lease
 from purport.index.manifest import Manifest, read_manifest, with_manifest
 from purport.index.mirror import Mirror
@@ -45,6 +46,7 @@ class UpgradeReport:
     written: int
     embedded: int
     encoder: str | None
+    pictures: PictureReport
 
 
 def plan_upgrade(client: OpenSearch, versions: Versions, choices: Choices, user: User) -> Plan:
@@ -55,6 +57,7 @@ def plan_upgrade(client: OpenSearch, versions: Versions, choices: Choices, user:
     encoder, dimension = choices.encoder(earlier, dialect, user)
     site_mapping = earlier is None or earlier.site_mapping or bool(choices.mapping)
     wanted = versions.new_manifest(roles, encoder, overrides, site_mapping)
+    wanted = replace(wanted, pictures=choices.pictures_for(roles, earlier, dialect, user))
     definition = managed_definition(overlaid(current.definition, choices.mapping), wanted, dialect, dimension)
     manifest = read_manifest(definition["mappings"])
     assert manifest
@@ -79,23 +82,28 @@ def _check_copyable(version: Version) -> None:
 def upgrade_index(
     client: OpenSearch, name: str, choices: Choices | None = None, user: User | None = None
 ) -> UpgradeReport:
-    user = user or User()
+    user, choices = user or User(), choices or Choices()
     Versions(client, name).serving()
     with Lease(client, name, "upgrade") as lease:
         user.begin("Planning")
         versions = Versions(client, name)
-        plan = plan_upgrade(client, versions, choices or Choices(), user)
+        plan = plan_upgrade(client, versions, choices, user)
         if plan.needs_reindex:
-            return _rebuild(client, lease, versions, plan, user)
+            return _rebuild(client, lease, versions, plan, choices.access, user)
         current, earlier = versions.managed()
-        write_manifest(client, current, replace(earlier, roles=plan.manifest.roles, overrides=plan.manifest.overrides))
+        wanted = plan.manifest
+        write_manifest(
+            client, current, replace(earlier, roles=wanted.roles, overrides=wanted.overrides, pictures=wanted.pictures)
+        )
         swap.show_only_serving(client, name)
-        synced = resync(client, Versions(client, name), user)
+        synced = resync(client, Versions(client, name), user, choices.access)
     counts = (synced.products, synced.corrected, synced.embedded)
-    return UpgradeReport(name, current.index, earlier.previous, False, *counts, earlier.encoder)
+    return UpgradeReport(name, current.index, earlier.previous, False, *counts, earlier.encoder, synced.pictures)
 
 
-def _rebuild(client: OpenSearch, lease: Lease, versions: Versions, plan: Plan, user: User) -> UpgradeReport:
+def _rebuild(
+    client: OpenSearch, lease: Lease, versions: Versions, plan: Plan, access: Access, user: User
+) -> UpgradeReport:
     current = versions.serving()
     resumed = _resumable(versions, plan)
     index, kept_as = resumed or versions.next_names()
@@ -105,7 +113,7 @@ def _rebuild(client: OpenSearch, lease: Lease, versions: Versions, plan: Plan, u
         mappings = with_manifest(plan.definition["mappings"], replace(plan.manifest, previous=kept_as))
         swap.create(client, versions, index, {**plan.definition, "mappings": mappings})
     swap.begin_filling(client, index)
-    enricher = Enricher(client, plan.manifest, versions.holders(plan.manifest.encoder))
+    enricher = Enricher.among(client, plan.manifest, versions, access)
     mirror = Mirror(client, current, index, enricher)
     mirror.follow(user)
     user.begin("Profiling")
@@ -116,7 +124,7 @@ def _rebuild(client: OpenSearch, lease: Lease, versions: Versions, plan: Plan, u
     swap.swap(client, lease, versions, index, kept_as, user, lambda: mirror.finish(plan.definition["settings"]))
     save_profile(client, profile)
     counts = (mirror.products, mirror.written, mirror.embedded)
-    return UpgradeReport(versions.name, index, kept_as, True, *counts, plan.manifest.encoder)
+    return UpgradeReport(versions.name, index, kept_as, True, *counts, plan.manifest.encoder, enricher.gallery.report)
 
 
 def _resumable(versions: Versions, plan: Plan) -> tuple[str, str] | None:

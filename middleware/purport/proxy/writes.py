@@ -38,7 +38,10 @@ _SWAP_ERRORS = {("cluster_block_exception", 403), ("index_not_found_exception", 
 
 
 class Writes:
-    def __init__(self, client: OpenSearch, send: Send, touches_managed: Callable[[str], bool]) -> None:
+    def __init__(
+        self, client: OpenSearch, send: Send, touches_managed: Callable[[str], bool], image_hosts: tuple[str, ...] = ()
+    ) -> None:
+        self._image_hosts = image_hosts
         self._client = client
         self._send = send
         self._touches_managed = touches_managed
@@ -150,7 +153,7 @@ class Writes:
         manifest = self._recent_manifest(name, int(time.monotonic()))
         while manifest:
             if name not in self._enrichers or self._enrichers[name].manifest != manifest:
-                self._enrichers[name] = WriteEnricher(self._client, name, manifest)
+                self._enrichers[name] = WriteEnricher(self._client, name, manifest, self._image_hosts)
             enricher = self._enrichers[name]
             enriched = enricher(writes)
             if (manifest := self._manifest(name)) == enricher.manifest:

@@ -4,24 +4,15 @@ from io import BytesIO
 
 from PIL import Image, ImageOps
 
-from purport.model.errors import PurportError
+from purport.vision.limits import MAX_BYTES, MAX_PIXELS, BadPicture, check_size
 
-MAX_BYTES = 30_000_000
-MAX_PIXELS = 25_000_000  # as decoded: a JPEG, which can be decoded at an eighth of its width, may have more
+__all__ = ["MAX_BYTES", "BadPicture", "Picture", "open_picture"]
+
 LONGEST_SIDE = 1280  # enough for printed text; every model here needs less
 # Pillow reads many more, some by starting other programs.
 FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "GIF", "BMP", "TIFF")
 
 Picture = Image.Image
-
-
-class BadPicture(PurportError):
-    """A picture that cannot be had or read. Its message continues `The picture …`."""
-
-
-def check_size(size: int) -> None:
-    if size > MAX_BYTES:
-        raise BadPicture(f"The picture is larger than {MAX_BYTES // 10**6} MB. Use a smaller copy.")
 
 
 def open_picture(data: bytes) -> Picture:

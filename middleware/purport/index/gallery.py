@@ -1,0 +1,150 @@
+"""The sights of products' pictures: found again in the index where a picture is unchanged, else made afresh."""
+
+import math
+import os
+import re
+import time
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from threading import Semaphore
+
+import msgspec
+from opensearchpy import OpenSearch
+
+from purport import vision
+from purport.catalogue.pictures import is_untitled
+from purport.catalogue.product import values_at
+from purport.index.held import digest, held_facts, whole_numbers
+from purport.index.manifest import Manifest
+from purport.model.errors import PurportError
+from purport.model.json import Json
+from purport.model.picture import PICTURE, Sight
+from purport.model.profile import FACTS
+from purport.model.roles import Role, Roles
+from purport.model.vector import VECTOR, vector_field, vector_key
+from purport.vision.fetch import Fetcher, shown
+from purport.vision.limits import BadPicture
+
+MOST_PICTURES = 4  # of one product: the first that opens is analysed, and all are read for printed text
+_DOWNLOADS = 8
+# Exports put several addresses in one cell. A comma may also stand inside one, as in `/w_300,h_300/a.jpg`.
+_BETWEEN = re.compile(r"(?<=\.jpg|jpeg|\.png|webp|\.gif|avif)\s?[,;|\s]\s*|[,;|\s](?=https?://)", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Access:
+    """Where pictures may be fetched from, and how much of the machine they may take."""
+
+    hosts: tuple[str, ...] = ()
+    files: str | None = "inside"  # the index's image root; or `anywhere`, or None
+    reread: bool = False  # even those that seem unchanged
+    threads: int = os.cpu_count() or 1
+    seconds: float = math.inf  # for one batch of products
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    id: str
+    picture: str
+    cause: str
+
+
+@dataclass(slots=True)
+class PictureReport:
+    analysed: int = 0
+    problems: list[Problem] = field(default_factory=list)
+
+
+def addresses(source: Json, roles: Roles) -> list[str]:
+    """Those in the first image field that has any."""
+    for path in roles.of(Role.IMAGE):
+        cells = [value.strip() for value in values_at(source, path) if isinstance(value, str)]
+        pieces = (piece for cell in cells for piece in ([cell] if cell.startswith("data:") else _BETWEEN.split(cell)))
+        if found := list(dict.fromkeys(filter(None, (piece.strip(" ,;|") for piece in pieces)))):
+            return found[:MOST_PICTURES]
+    return []
+
+
+class Gallery:
+    def __init__(self, client: OpenSearch, manifest: Manifest, holders: Sequence[str], access: Access) -> None:
+        self._client = client
+        self._manifest = manifest
+        self._holders = holders
+        self._access = access
+        root = manifest.pictures.root if manifest.pictures else None
+        self._fetcher = Fetcher(root, access.hosts, access.files, min(20, access.seconds))
+        self._cores = Semaphore(access.threads)
+        self.report = PictureReport()
+
+    def key(self, source: Json) -> str | None:
+        found = addresses(source, self._manifest.roles) if self._manifest.pictures else []
+        return digest(found) if found else None
+
+    def look(self, products: Iterable[tuple[str, Json]]) -> dict[str, Sight]:
+        """By key. A product whose pictures cannot be had gets none, and a line in the report."""
+        wanted = {key: (id, source) for id, source in products if (key := self.key(source))}
+        if not wanted:
+            return {}
+        held, deadline = self._held(list(wanted)), time.monotonic() + self._access.seconds
+        with ThreadPoolExecutor(max(_DOWNLOADS, self._access.threads)) as pool:
+            sights = list(pool.map(lambda key: self._sight(key, *wanted[key], held.get(key), deadline), wanted))
+        self.report.analysed += sum(sight is not held.get(sight.key) for sight in sights if sight)
+        return {sight.key: sight for sight in sights if sight}
+
+    def _held(self, keys: list[str]) -> dict[str, Sight]:
+        looks = self._manifest.looks
+        fields = [f"{FACTS}.{PICTURE}", *([vector_field(looks)] if looks else [])]
+        held = {}
+        for facts in held_facts(self._client, self._holders, f"{FACTS}.{PICTURE}.key", keys, fields):
+            look = (facts.get(VECTOR) or {}).get(vector_key(looks or ""))
+            sight = msgspec.convert({**facts[PICTURE], "look": look or ()}, Sight)
+            held[sight.key] = sight
+        return held
+
+    def _sight(self, key: str, id: str, source: Json, held: Sight | None, deadline: float) -> Sight | None:
+        found = addresses(source, self._manifest.roles)
+        stamps = [self._fetcher.stamp(address) for address in found]
+        stamp = digest(stamps) if any(stamps) else ""
+        # A catalogue file says where its pictures are. Any other command may run where they cannot be seen.
+        is_out_of_sight = None in stamps and self._access.files != "anywhere"
+        if held and (is_out_of_sight or not vision.is_installed()):
+            return held
+        is_unchanged = held and held.stamp == stamp
+        if held and is_unchanged and not self._access.reread and (held.look or not self._manifest.looks):
+            return held
+        sight = self._analyse(Sight(key, stamp), id, found, is_untitled(source, self._manifest.roles), deadline)
+        return sight or (held if is_unchanged else None)
+
+    def _analyse(self, sight: Sight, id: str, found: list[str], wants_labels: bool, deadline: float) -> Sight | None:
+        is_seen = False
+        for address in found:
+            try:
+                self._check(deadline)
+                data = self._fetcher.read(address)
+                with self._cores:
+                    self._check(deadline)
+                    from purport.vision.decode import open_picture  # these need the extra
+                    from purport.vision.printed import printed_text
+
+                    picture = open_picture(data)
+                    if not is_seen:
+                        sight, is_seen = self._with_parts(sight, picture, wants_labels), True
+                    sight = replace(sight, printed=f"{sight.printed} {printed_text(picture)}".strip())
+            except PurportError as error:
+                self.report.problems.append(Problem(id, shown(address), str(error)))
+        return sight if is_seen else None
+
+    def _check(self, deadline: float) -> None:
+        if not vision.is_installed():
+            raise BadPicture(f"Reading pictures takes an extra: {vision.HOW_TO_INSTALL}")
+        if time.monotonic() > deadline:
+            raise BadPicture("There was no time left for the picture. `purport index sync` will read it.")
+
+    def _with_parts(self, sight: Sight, picture: "vision.decode.Picture", wants_labels: bool) -> Sight:
+        from purport.vision.look import load_looker
+        from purport.vision.parts import find_parts
+
+        assert self._manifest.pictures
+        look, patches = load_looker(self._manifest.pictures.model).see(picture)
+        return replace(sight, parts=find_parts(picture, patches, wants_labels), look=tuple(whole_numbers(look)))

@@ -1,0 +1,39 @@
+"""What a picture shows, and where a managed document keeps it."""
+
+from dataclasses import dataclass
+
+from purport.model.profile import FACTS
+
+PICTURE = "picture"
+PAIRS_FIELD = f"{FACTS}.{PICTURE}.pairs"
+LABELS_FIELD = f"{FACTS}.{PICTURE}.labels"
+UNSHOWN_FIELD = f"{FACTS}.{PICTURE}.unshown"
+LEVELS = 10  # of how well a thing has a colour
+
+# What a part of a picture can be, besides one of the detector's labels.
+SUBJECT = "subject"  # what the picture is of: in a studio shot, the product
+BACKGROUND = "background"
+ZONES = ("upper", "lower", "feet")  # what a model wears there, of which the title picks one
+
+Swatch = tuple[int, int, int, int]  # CIELAB, then the percentage of a part that has that colour
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    name: str
+    swatches: tuple[Swatch, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Sight:
+    """It says nothing about words or palettes, so it stays true for as long as the picture does."""
+
+    key: str  # a digest of the product's image addresses
+    stamp: str = ""  # the sizes and times of those that are files
+    parts: tuple[Part, ...] = ()
+    printed: str = ""
+    look: tuple[int, ...] = ()
+
+
+def pair(thing: str, colour: str, level: int) -> str:
+    return f"{thing}|{colour}|{level}"

@@ -1,0 +1,32 @@
+"""Text that is printed in a picture, by Tesseract where that is installed."""
+
+import os
+import subprocess
+from io import BytesIO
+from shutil import which
+
+from purport.vision.decode import Picture
+from purport.vision.limits import BadPicture
+
+_SMALLEST = 250  # pixels on the longest side, below which a picture is a thumbnail
+_LEAST_CONFIDENCE = 60  # of 100; folds and patterns read as letters of less
+_MOST_WORDS = 60
+_TIMEOUT = 20
+
+
+def printed_text(picture: Picture) -> str:
+    if max(picture.size) < _SMALLEST or not (program := which("tesseract")):
+        return ""
+    grey = BytesIO()
+    picture.convert("L").save(grey, "PPM")
+    command = [program, "stdin", "stdout", "--psm", "11", "tsv"]  # 11 finds scattered words
+    one_thread = {**os.environ, "OMP_THREAD_LIMIT": "1"}
+    try:
+        table = subprocess.run(
+            command, input=grey.getvalue(), capture_output=True, timeout=_TIMEOUT, env=one_thread, check=True
+        ).stdout
+    except (OSError, subprocess.SubprocessError) as error:
+        raise BadPicture(f"Tesseract could not read the picture's text ({type(error).__name__}).") from None
+    rows = [line.split("\t") for line in table.decode(errors="replace").splitlines()[1:]]
+    words = [row[11].strip() for row in rows if len(row) == 12 and float(row[10]) >= _LEAST_CONFIDENCE]
+    return " ".join([word for word in words if sum(map(str.isalnum, word)) > 1][:_MOST_WORDS])

@@ -11,11 +11,11 @@ import pytest
 import urllib3
 from click.testing import CliRunner
 
-from purport.cli.demo.examples import searches_from
 from purport.cli.demo.sample import sample_products
 from purport.cli.main import main
 from purport.engine.embedded.node import free_port, is_free
 from purport.model.roles import Role, Roles
+from purport.proxy.playground.examples import searches_from
 
 ROLES = Roles({Role.TITLE: ("name",), Role.CODE: ("ref",), Role.CATEGORY: ("type",), Role.INGREDIENTS: ("made_of",)})
 

@@ -12,9 +12,12 @@ from werkzeug.exceptions import HTTPException
 from purport.engine.client import Cluster
 from purport.proxy.config import Config
 from purport.proxy.environ import read_request, write_reply
+from purport.proxy.example_api import add_example_routes
 from purport.proxy.gateway import Gateway
 from purport.proxy.hiding import readable
 from purport.proxy.messages import Refusal, Reply
+from purport.proxy.playground.api import add_api_routes
+from purport.proxy.playground.page import add_page_routes
 from purport.proxy.route import Route
 from purport.proxy.signing import admit
 from purport.proxy.sniffing import republish, with_port
@@ -31,7 +34,7 @@ def create_app(config: Config) -> Flask:
     """Stored profiles are loaded when this returns, unless the cluster is down."""
     app = Flask("purport", static_folder=None)
     gateway = app.extensions["purport"] = Gateway(config)
-    app.wsgi_app = Proxy(app.wsgi_app, gateway)  # type: ignore[method-assign]
+    app.wsgi_app = proxy = Proxy(app.wsgi_app, gateway)  # type: ignore[method-assign]
 
     @app.get(f"{OWN_PATH}live")
     def live() -> ResponseReturnValue:
@@ -51,11 +54,18 @@ def create_app(config: Config) -> Flask:
         return Response(gateway.counters.as_text(), content_type=CONTENT_TYPE_LATEST)
 
     add_ubi_routes(app, OWN_PATH, config, gateway.ubi_log)
+    add_example_routes(app, OWN_PATH, proxy)
+    add_page_routes(app, OWN_PATH, config.admin_token)
+    add_api_routes(app, OWN_PATH, gateway)
+
+    @app.errorhandler(Refusal)
+    def refuse(refusal: Refusal) -> ResponseReturnValue:
+        reply = proxy.refuse(refusal)
+        return Response(reply.body, reply.status, reply.headers)
 
     @app.errorhandler(HTTPException)
-    def refuse(error: HTTPException) -> ResponseReturnValue:
-        reply = Refusal(error.code or 500, "purport_exception", str(error.description)).reply()
-        return Response(reply.body, reply.status, reply.headers)
+    def fail(error: HTTPException) -> ResponseReturnValue:
+        return refuse(Refusal(error.code or 500, "purport_exception", str(error.description)))
 
     return app
 
@@ -64,21 +74,23 @@ class Proxy:
     def __init__(self, own_api: WSGIApplication, gateway: Gateway) -> None:
         self.own_api, self.gateway, self.config = own_api, gateway, gateway.config
         self.upstream = Upstream(Cluster.at(self.config.upstream))
-        self.writes = Writes(gateway.client, self.upstream.send, gateway.catalogues.touches_managed)
+        self.writes = Writes(
+            gateway.client, self.upstream.send, gateway.catalogues.touches_managed, self.config.image_hosts
+        )
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         self.gateway.start()
-        if environ["PATH_INFO"].startswith(OWN_PATH):
+        if f"{environ['PATH_INFO']}/".startswith(OWN_PATH):
             return self.own_api(environ, start_response)
         try:
             reply = self._forward(environ)
         except Refusal as refusal:
-            reply = self._refuse(refusal)
+            reply = self.refuse(refusal)
         except OSError:
-            reply = self._refuse(Refusal(502, "purport_upstream_lost", "The cluster's reply was cut off."))
+            reply = self.refuse(Refusal(502, "purport_upstream_lost", "The cluster's reply was cut off."))
         except Exception:
             log.exception("request failed")
-            reply = self._refuse(Refusal(500, "purport_exception", "purport failed on this request. See its log."))
+            reply = self.refuse(Refusal(500, "purport_exception", "purport failed on this request. See its log."))
         return write_reply(reply, start_response)
 
     def _forward(self, environ: WSGIEnvironment) -> Reply:
@@ -92,6 +104,6 @@ class Proxy:
             return republish(self.gateway.handle(readable(request), route, self.upstream.send), address)
         return self.gateway.handle(request, route, self.writes if route.is_write else self.upstream.send)
 
-    def _refuse(self, refusal: Refusal) -> Reply:
+    def refuse(self, refusal: Refusal) -> Reply:
         self.gateway.counters.add("refusals", refusal.kind)
         return refusal.reply()

@@ -46,13 +46,17 @@ class Report:
     after: Empties = field(default_factory=Empties)
     added_ms: dict[str, float] = field(default_factory=dict)
     biggest_changes: list[Change] = field(default_factory=list)
+    commonest: list[tuple[str, int]] = field(default_factory=list)
     commonest_empty: list[tuple[str, int]] = field(default_factory=list)
+    commonest_relaxed: list[tuple[str, int, list[str]]] = field(default_factory=list)  # with what was given up
 
 
 def summarise(records: Iterable[Record]) -> Report:
     report = Report()
     times: Counter[float] = Counter()
+    texts: Counter[str] = Counter()
     empty: Counter[str] = Counter()
+    relaxed: Counter[tuple[str, tuple[str, ...]]] = Counter()
     changes: dict[tuple[str, str], Change] = {}
     for record in records:
         report.searches += 1
@@ -64,6 +68,9 @@ def summarise(records: Iterable[Record]) -> Report:
         if not record.text:
             continue
         report.with_text += 1
+        texts[record.text] += 1
+        if record.relaxed:
+            relaxed[record.text, tuple(record.relaxed)] += 1
         report.before.count(record.before)
         report.after.count(record.after)
         if record.after and record.after.total == 0:
@@ -75,7 +82,8 @@ def summarise(records: Iterable[Record]) -> Report:
     if times:
         report.added_ms = {f"p{percent}": _percentile(times, percent) for percent in (50, 95, 99)}
     report.biggest_changes = heapq.nlargest(LISTED, changes.values(), key=_weight)
-    report.commonest_empty = empty.most_common(LISTED)
+    report.commonest, report.commonest_empty = texts.most_common(LISTED), empty.most_common(LISTED)
+    report.commonest_relaxed = [(text, count, list(lost)) for (text, lost), count in relaxed.most_common(LISTED)]
     return report
 
 

@@ -1,10 +1,15 @@
 """`purport demo`: from nothing to a search that works."""
 
+import os
 import shlex
 import signal
+import sys
 import tempfile
+import threading
+import webbrowser
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
+from urllib.parse import urlencode
 
 import click
 import msgspec
@@ -13,7 +18,7 @@ from opensearchpy import OpenSearch
 from rich.text import Text
 
 from purport.cli.demo.comparison import compare, site_request
-from purport.cli.demo.examples import searches_from
+from purport.cli.demo.office import SEARCHES, USER, office_items
 from purport.cli.demo.sample import sample_products, sample_searches
 from purport.cli.demo.services import embedded_engine, proxy_process
 from purport.cli.index import terminal
@@ -26,79 +31,111 @@ from purport.engine.client import connect, redacted
 from purport.engine.embedded.node import HOST, free_port, is_free
 from purport.engine.state import StateStore
 from purport.index.choices import Choices
-from purport.index.load import BadLoad, LoadReport, load_index
+from purport.index.documents import sample
+from purport.index.load import BadLoad, load_index
 from purport.index.prune import prune_index
+from purport.index.rules import attached_profile
 from purport.index.user import User
 from purport.index.versions import Versions
 from purport.ingest.read import CatalogueFile
 from purport.model.errors import PurportError
 from purport.model.json import Json
-from purport.model.profile import FACTS
-from purport.model.roles import Roles
-from purport.model.vector import VECTOR
+from purport.model.profile import Profile
+from purport.proxy.playground.examples import KIND as EXAMPLES
+from purport.proxy.playground.examples import searches_from
 
 PROXY_PORT = 9201
-PRODUCTS_SAMPLED = 2000
+INDEX = "purport-demo"
 MADE_BY_DEMO = "demo"  # the kind of stored state that lists the indexes that demos made
 
 
-@click.command()
+@click.command(epilog="Example: purport demo my-products.csv")
 @click.argument("path", metavar="[FILE]", required=False, type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--office", is_flag=True, help="Load a sample of mail, files and meetings in place of the shop.")
 @click.option("--no-serve", is_flag=True, help="Exit after the examples.")
+@click.option("--no-browser", is_flag=True, help="Do not open the playground.")
 @click.option(
     "--port", type=click.IntRange(1, 65535), metavar="N", help=f"The proxy's.  [default: {PROXY_PORT}, if free]"
 )
-@click.option("--index", default="purport-demo", show_default=True, metavar="NAME", help="The index to make.")
+@click.option("--index", metavar="NAME", help=f"The index to make.  [default: {INDEX}, or {INDEX}-office]")
 @upstream_option
-def demo(path: Path | None, no_serve: bool, port: int | None, index: str, upstream: str) -> None:
-    """Start an engine, load a sample shop or your own FILE, and show searches before and after purport."""
+def demo(
+    path: Path | None,
+    office: bool,
+    no_serve: bool,
+    no_browser: bool,
+    port: int | None,
+    index: str | None,
+    upstream: str,
+) -> None:
+    """Start an engine, load a sample shop or your own FILE, and open the playground on it."""
+    if office and path:
+        raise click.UsageError("Give either FILE or --office.")
     if port and not is_free(port):
         raise PurportError(f"Port {port} is taken. Choose another --port, or leave it out.")
+    index, user = index or INDEX + "-office" * office, USER if office else None
     with ExitStack() as stack:
         for stop in (signal.SIGTERM, signal.SIGHUP):  # these too must stop what was started
             stack.callback(signal.signal, stop, signal.signal(stop, signal.default_int_handler))
-        file = CatalogueFile(path or _write_sample(Path(stack.enter_context(tempfile.TemporaryDirectory()))))
-        if click.get_current_context().get_parameter_source("upstream") is ParameterSource.DEFAULT:
-            upstream = stack.enter_context(embedded_engine())
+        file = CatalogueFile(path or _write_sample(Path(stack.enter_context(tempfile.TemporaryDirectory())), office))
+        is_own_engine = click.get_current_context().get_parameter_source("upstream") is ParameterSource.DEFAULT
+        upstream = stack.enter_context(embedded_engine()) if is_own_engine else upstream
         cluster = connect(upstream)
-        report = _load(cluster, index, file)
-        roles = report.roles or Roles()
+        profile = _load(cluster, index, file)
+        searches = _searches(cluster, profile, path, office)
         port = port or free_port(PROXY_PORT)
-        process = stack.enter_context(proxy_process(upstream, port))
+        process = stack.enter_context(proxy_process(upstream, port, keeps_log=is_own_engine))
         url = f"http://{HOST}:{port}"
-        searches = (
-            searches_from(_some_products(cluster, index), roles) if path else sample_searches(bool(report.encoder))
-        )
-        _show_examples(cluster, url, index, searches, roles)
+        _show_examples(cluster, url, profile, searches, user)
         if no_serve:
             return
         with suppress(KeyboardInterrupt):
-            _invite(url, upstream, index, site_request(next(iter(searches.values()), "anything"), roles))
+            page = f"{url}/_purport/#{urlencode({'index': index} | ({'me': user} if user else {}))}"
+            _invite(url, upstream, index, site_request(next(iter(searches.values()), "anything"), profile), page)
+            if not no_browser and _has_screen():
+                threading.Thread(target=webbrowser.open, args=[page], daemon=True).start()  # some wait until it closes
             if process.wait():
                 raise PurportError("The proxy stopped. Run `purport serve` to see why.")
 
 
-def _show_examples(cluster: OpenSearch, url: str, index: str, searches: dict[str, str], roles: Roles) -> None:
+def _searches(cluster: OpenSearch, profile: Profile, path: Path | None, office: bool) -> dict[str, str]:
+    """A sample's own are stored for the playground, which makes its own for any other index."""
+    state = StateStore(cluster)
+    if path:
+        state.delete(EXAMPLES, profile.name)
+        return searches_from(sample(cluster, profile.name, profile.schema), profile.roles)
+    searches = SEARCHES if office else sample_searches(bool(profile.encoder))
+    state.put(EXAMPLES, profile.name, searches)
+    return searches
+
+
+def _show_examples(cluster: OpenSearch, url: str, profile: Profile, searches: dict[str, str], user: str | None) -> None:
     with closing(OpenSearch(url, timeout=60)) as proxy:
         for heading, text in searches.items():
             console.print(Text.assemble(f"\n{heading}: ", (printable(text), "bold")))
-            console.print(compare(cluster, proxy, index, text, roles))
+            console.print(compare(cluster, proxy, profile, text, user))
 
 
-def _invite(url: str, upstream: str, index: str, request: Json) -> None:
+def _invite(url: str, upstream: str, index: str, request: Json, page: str) -> None:
     body = shlex.quote(msgspec.json.encode(request).decode())
     click.echo(f"\npurport is serving at {url}, in front of {redacted(upstream)}. Try it:\n")
     click.echo(f"  curl '{url}/{index}/_search?pretty' -H 'Content-Type: application/json' -d {body}")
-    click.echo("\nPress Ctrl-C to stop.")
+    click.echo(f"\nThe playground is at {click.style(page, bold=True)}\nPress Ctrl-C to stop.")
 
 
-def _write_sample(folder: Path) -> Path:
+def _has_screen() -> bool:
+    """Without one, Python would start a text browser in this terminal."""
+    has_display = sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
+    return sys.stdout.isatty() and has_display
+
+
+def _write_sample(folder: Path, office: bool) -> Path:
     path = folder / "sample.jsonl"
-    path.write_bytes(msgspec.json.Encoder().encode_lines(sample_products()))
+    path.write_bytes(msgspec.json.Encoder().encode_lines(office_items() if office else sample_products()))
     return path
 
 
-def _load(cluster: OpenSearch, index: str, file: CatalogueFile) -> LoadReport:
+def _load(cluster: OpenSearch, index: str, file: CatalogueFile) -> Profile:
     state = StateStore(cluster)
     if _uuids(cluster, index) - (state.get(MADE_BY_DEMO, index, set[str]) or set()):
         raise PurportError(f"The index {index!r} is not the demo's, so it stays as it is. Choose another with --index.")
@@ -113,7 +150,7 @@ def _load(cluster: OpenSearch, index: str, file: CatalogueFile) -> LoadReport:
     prune_index(cluster, index, User(confirm=lambda question: True))
     show_rows(file.path, report)
     click.echo(f"Loaded {report.products:,} products into {index}.")
-    return report
+    return attached_profile(cluster, index)
 
 
 def _uuids(cluster: OpenSearch, index: str) -> set[str]:
@@ -130,9 +167,3 @@ def _has_model() -> bool:
         warn(f"{error} The demo goes on without vectors.")
         return False
     return True
-
-
-def _some_products(cluster: OpenSearch, index: str) -> list[Json]:
-    shuffled = {"function_score": {"random_score": {"seed": 1, "field": "_seq_no"}}}
-    body = {"size": PRODUCTS_SAMPLED, "query": shuffled, "_source": {"excludes": [f"{FACTS}.{VECTOR}"]}}
-    return [hit["_source"] for hit in cluster.search(index=index, body=body)["hits"]["hits"]]

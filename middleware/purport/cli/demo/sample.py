@@ -6,6 +6,7 @@ import tomllib
 from collections.abc import Iterator
 from importlib.resources import files
 
+from purport.cli.demo.drawing import picture_of
 from purport.model.json import Json
 
 SHOP = tomllib.loads(files(__package__).joinpath("sample.toml").read_text(encoding="utf-8"))
@@ -25,7 +26,7 @@ def sample_products() -> Iterator[Json]:
         distinct = {draft["title"]: draft for draft in drafts}
         for number, draft in enumerate(distinct.values(), FIRST_MODEL):
             code = f"{kind['code']}-{number}"
-            yield {"id": code.lower(), "sku": code, **draft}
+            yield {"id": code.lower(), "sku": code, **draft, "image": picture_of(draft["title"])}
 
 
 def _draft(kind: Json, chance: random.Random) -> Json:
@@ -40,6 +41,7 @@ def _draft(kind: Json, chance: random.Random) -> Json:
         "brand": chance.choice(kind["brand"]),
         "category": kind["category"],
         "price": chance.randint(*kind["price"]) + chance.choice((0.0, 0.5, 0.99)),
+        "currency": "USD",
         "rating": chance.randint(30, 50) / 10,
         "in_stock": chance.random() > 0.1,
     }

@@ -30,9 +30,9 @@ def embedded_engine() -> Iterator[str]:
 
 
 @contextmanager
-def proxy_process(upstream: str, port: int) -> Iterator[subprocess.Popen[bytes]]:
+def proxy_process(upstream: str, port: int, keeps_log: bool) -> Iterator[subprocess.Popen[bytes]]:
     """`purport serve`, once it is ready. The upstream goes by the environment, since it may hold a password."""
-    command = [sys.executable, "-P", "-m", "purport", "serve", "--workers=1", "--log-days=0"]
+    command = [sys.executable, "-P", "-m", "purport", "serve", "--workers=1", *([] if keeps_log else ["--log-days=0"])]
     environment = os.environ | {"PURPORT_UPSTREAM": upstream, "PURPORT_HOST": HOST, "PURPORT_PORT": str(port)}
     with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as process:
         try:

@@ -5,14 +5,19 @@ import statistics
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from spacy.lang.en.stop_words import STOP_WORDS
-
-from purport.catalogue.product import plain_text, values_at
+from purport.engine.state import StateStore
+from purport.index.documents import sample
 from purport.model.json import Json
-from purport.model.profile import FACTS
 from purport.model.roles import Role, Roles
+from purport.proxy.playground.cards import price_of, text_of
+from purport.proxy.playground.compare import compare
+from purport.proxy.playground.shop import Shop
+from purport.proxy.playground.trial import Asked
+from purport.resources import load_lexicon
 from purport.rewrite import Rewriter
+from purport.understand.grammar import Grammar
 
+KIND = "examples"  # of stored state: the searches that come with a demo's catalogue
 WORD = re.compile(r"\b[^\W\d_]{4,}\b")
 END_OF_NAME = re.compile(r"[(,|]| (?:-|with|for|in) ")
 RUN = re.compile(r"\d+|[^\W\d_]+")
@@ -20,13 +25,20 @@ SPACE_BEFORE_UNIT = re.compile(r"(?<=\d)[ -](?=[a-z]{2})")
 TITLES_READ = 200
 
 
-def text_of(product: Json, roles: Roles, role: Role) -> str:
-    values = (value for path in roles.of(role) for value in values_at(product, path))
-    return " ".join(plain_text(next(values, "")).split())
+def examples(shop: Shop) -> list[Json]:
+    """Those that the index came with, or else some made from its products, the most striking first."""
 
+    def mended(text: str) -> int:
+        compared = compare(shop, Asked(text=text))
+        before, after = (sum(bool(hit["breaks"]) for hit in compared[side]["hits"]) for side in ("before", "after"))
+        return before - 2 * after
 
-def price_of(product: Json) -> float | None:
-    return min(product.get(FACTS, {}).get("price", ()), default=None)
+    if stored := StateStore(shop.client).get(KIND, shop.profile.name, dict[str, str]):
+        searches = list(stored.items())
+    else:
+        made = searches_from(sample(shop.client, shop.index, shop.profile.schema), shop.profile.roles)
+        searches = sorted(made.items(), key=lambda search: -mended(search[1]))
+    return [{"label": label, "text": text} for label, text in searches]
 
 
 def searches_from(products: Sequence[Json], roles: Roles) -> dict[str, str]:
@@ -36,7 +48,7 @@ def searches_from(products: Sequence[Json], roles: Roles) -> dict[str, str]:
         return {}
     named = [product for product in products if noun in _words(product, roles, Role.TITLE)]
     candidates = {
-        "A price": _prices(noun, named, roles.currency),
+        "A price": _prices(noun, named, roles),
         "A size": _sizes(noun, named, roles),
         "A code, however it is spaced": _codes([*named, *products], roles),
         "Something ruled out": _exclusions(noun, named, roles),
@@ -61,8 +73,9 @@ def _common_noun(products: Sequence[Json], roles: Roles) -> str | None:
     return max(counts, key=counts.__getitem__, default=None)
 
 
-def _prices(noun: str, products: Sequence[Json], currency: str | None) -> Iterator[str]:
-    if prices := [price for product in products if (price := price_of(product))]:
+def _prices(noun: str, products: Sequence[Json], roles: Roles) -> Iterator[str]:
+    currency = roles.currency
+    if prices := [price for product in products if (price := price_of(product, roles))]:
         middle = statistics.median_low(prices)
         step = 10 ** max(len(str(int(middle))) - 2, 0)
         limit = (int(middle) // step + 1) * step
@@ -87,10 +100,11 @@ def _codes(products: Sequence[Json], roles: Roles) -> Iterator[str]:
 
 def _exclusions(noun: str, products: Sequence[Json], roles: Roles) -> Iterator[str]:
     """Rules out something that many of the products have, but not most."""
+    fillers = Grammar(load_lexicon()).fillers
     for role, negator in ((Role.INGREDIENTS, "without"), (Role.COLOUR, "not"), (Role.TITLE, "without")):
         counts = Counter(word for product in products for word in _words(product, roles, role))
         for word, count in counts.most_common():
-            if count <= len(products) / 2 and word not in STOP_WORDS:
+            if count <= len(products) / 2 and word not in fillers:
                 yield f"{noun} {negator} {word}"
 
 

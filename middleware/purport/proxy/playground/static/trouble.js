@@ -1,0 +1,25 @@
+// Says what went wrong, and offers the way on.
+
+import { $, emptyState, fill, h } from "./dom.js";
+import { openIdentity } from "./identity.js";
+
+const SIGN_INS = {
+  purport_token_needed: ["This playground needs the admin token", "token", "It is the PURPORT_ADMIN_TOKEN that the proxy was started with."],
+  purport_login_needed: ["The cluster needs a login", "user"],
+};
+const TITLES = {
+  purport_not_local: "The playground is closed from here",
+  purport_upstream_unavailable: "The cluster does not answer",
+  purport_not_attached: "No such index",
+};
+
+export const clearTrouble = () => fill($("trouble"));
+
+export function showTrouble(error, retry) {
+  if (error.name === "AbortError") return;
+  const [title, field, advice] = SIGN_INS[error.type] ?? [TITLES[error.type] ?? "That did not work"];
+  const action = field
+    ? h("button.primary", { onclick: () => openIdentity(field) }, "Sign in")
+    : h("button", { onclick: retry }, "Try again");
+  fill($("trouble"), emptyState(title, advice ?? error.message, action));
+}

@@ -8,7 +8,7 @@ import numpy as np
 
 from purport.examples.layout import Floats
 
-_WORD = re.compile(r"[^\W\d_][\w'’-]*\w")
+_WORD_AND_GAP = re.compile(r"\b([^\W\d_][\w'’-]*\w)( (?=[^\W\d_]\w))?")
 _LONGEST_TEXT = 300
 _MOST_PARTS = 2
 _ENOUGH_BESIDE = 0.5  # of the best phrase's merit, for another to join the label
@@ -17,14 +17,15 @@ Phrases = dict[str, str]  # in lower case, and as written
 
 
 def phrases_in(texts: Sequence[str], fillers: Container[str]) -> Phrases:
-    """Each word, and each pair of neighbours."""
+    """Each run of up to three words, in the order of their ends."""
     found: Phrases = {}
-    for text in (text[:_LONGEST_TEXT] for text in texts):
-        words = [match for match in _WORD.finditer(text) if match[0].lower() not in fillers]
-        pairs = zip(words, words[1:], strict=False)
-        written = [word[0] for word in words]
-        written += [f"{one[0]} {other[0]}" for one, other in pairs if text[one.end() : other.start()] == " "]
-        found = {phrase.lower(): phrase for phrase in written} | found
+    for text in texts:
+        run: list[str] = []
+        for word, gap in _WORD_AND_GAP.findall(text[:_LONGEST_TEXT]):
+            run = [] if word.lower() in fillers else [*run[-2:], word]
+            for phrase in (" ".join(run[at:]) for at in range(len(run))):
+                found.setdefault(phrase.lower(), phrase)
+            run = run if gap else []
     return found
 
 
@@ -50,12 +51,11 @@ def labels_of(groups: Sequence[Sequence[Phrases]]) -> list[str]:
         for phrase, count in Counter(phrase for phrases in group for phrase in phrases).items():
             inside, outside = count / len(group), (everywhere[phrase] - count) / max(total - len(group), 1)
             merits[phrase] = inside * (max(inside - outside, 0) + 0.01) * (1 + _BONUS_A_WORD * phrase.count(" "))
-        written = {phrase: spelling for phrases in reversed(group) for phrase, spelling in phrases.items()}
-        labels.append(_label(merits, written, labels) or f"#{number}")
+        labels.append(_label(merits, group, labels) or f"#{number}")
     return labels
 
 
-def _label(merits: dict[str, float], written: Phrases, taken: Container[str]) -> str:
+def _label(merits: dict[str, float], group: Sequence[Phrases], taken: Container[str]) -> str:
     parts: list[str] = []
     label = ""
     for phrase in sorted(merits, key=lambda phrase: -merits[phrase]):
@@ -64,8 +64,15 @@ def _label(merits: dict[str, float], written: Phrases, taken: Container[str]) ->
             break
         if _stems(phrase).isdisjoint(_stems(" ".join(parts))):
             parts.append(phrase)
-            label = ", ".join(written[part] for part in parts)
+            label = _as_written(parts, group)
     return "" if label in taken else label
+
+
+def _as_written(parts: list[str], group: Sequence[Phrases]) -> str:
+    """In the spelling and the order of the member that has most of them."""
+    members = sorted(group, key=lambda phrases: -sum(part in phrases for part in parts))
+    written = {phrase: phrases[phrase] for phrases in members for phrase in phrases if phrase in parts}
+    return members[0].get(" ".join(written)) or ", ".join(written.values())
 
 
 def _stems(phrase: str) -> set[str]:

@@ -1,5 +1,6 @@
 """Two measures of likeness: a field of vectors and, for an index without one, the products' words."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -113,16 +114,9 @@ class Words:
         """The examples go in as text: given an id, the cluster would fetch the product past the site's filters."""
         alike, unlike = [], []
         for field, worth in self._fields().items():
-            liked = [word for hit in given.liked for word in _words(hit, field)]
-            if given.change:
-                before, after = (_words(hit, field) for hit in given.change)
-                gained = [word for word in after if word not in before]
-                liked = [word for word in liked if word in after or word not in before] + gained
-            disliked = [word for hit in given.disliked for word in _words(hit, field)]
-            if liked:
-                alike.append(_more_like(field, liked, worth))
-            if only_disliked := [word for word in disliked if word not in set(liked)]:
-                unlike.append(_more_like(field, only_disliked, worth))
+            wanted, unwanted = _telling_words(given, field)
+            alike += [_more_like(field, wanted, worth)] if wanted else []
+            unlike += [_more_like(field, unwanted, worth)] if unwanted else []
         found = any_of(alike)
         for clause in unlike:
             found = {"boosting": {"positive": found, "negative": clause, "negative_boost": 0.75}}
@@ -179,6 +173,20 @@ def _rounded(vector: Vector) -> list[float]:
 def _words(hit: Json, field: Field) -> list[str]:
     values = [plain_text(value)[:_LONGEST_PASSAGE] for value in values_at(hit.get("_source"), field.source)]
     return [word for value in values for word in value.split()] if field.splits_words else values
+
+
+def _telling_words(given: Given, field: Field) -> tuple[list[str], list[str]]:
+    """The words to look for, and those that the disliked products have more often than the liked."""
+    liked, disliked = (
+        Counter(word for hit in hits for word in dict.fromkeys(_words(hit, field)))
+        for hits in (given.liked, given.disliked)
+    )
+    unwanted = [word for word, count in disliked.items() if count * len(given.liked) > liked[word] * len(given.disliked)]
+    if given.change:
+        before, after = (Counter(set(_words(hit, field))) for hit in given.change)
+        liked = liked + after - before
+        unwanted += sorted(before - after)
+    return sorted(liked.elements()), unwanted
 
 
 def _more_like(field: Field, words: list[str], worth: float) -> Json:

@@ -9,14 +9,17 @@ import numpy as np
 
 from purport.catalogue.product import values_at
 from purport.examples.likeness import NEAREST, Given, Vector, Vectors, Words, measure, measure_for
+from purport.examples.pointing import asks_for_cheaper
 from purport.examples.visibility import usable
 from purport.examples.words import Worded
 from purport.model.errors import PurportError
 from purport.model.example import MOST_TOP, TEXT, Example
 from purport.model.json import Json
+from purport.model.limits import Limit, Order
 from purport.model.outcome import Outcome, Probe
 from purport.model.roles import Role
 from purport.render.clauses import best_of, times, worth
+from purport.render.limits import limit_filter, order_sort
 from purport.render.stock import in_stock
 from purport.render.target import Target
 from purport.request.dsl import without
@@ -24,13 +27,14 @@ from purport.request.restrictions import repeatable
 
 Look = Callable[[bytes], Any]  # a picture's file to a NumPy vector of unit length, or PurportError
 WORDS_WORTH = 1.0  # a good match of the words, where the nearest product gains 1 on the last of the nearest
+_NO_PRICE = 2**31 - 1  # the least sort key that the cluster gives a product without one
 EVERYTHING: Json = {"match_all": {}}
 
 
 def by_example(example: Example, worded: Worded, target: Target, probe: Probe | None, look: Look | None) -> Outcome:
     if probe is None:
         raise PurportError("A search by example has to ask the cluster. Use LiveRewriter, or pass a `probe`.")
-    return _Search(example, worded, target, probe, look).outcome()
+    return _Search(example, worded, replace(target, scope=worded.scope), probe, look).outcome()
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,22 +53,25 @@ class _Search:
             # A product that was written straight to the cluster has no vector yet.
             likeness = Words(self.target.profile)
             products = self._named_products(likeness)
-        body = self._narrowed(products)
+        ceiling = self._ceiling(products)
+        body = self._narrowed(products, ceiling)
         given = self._given(products, likeness, by)
         if self.worded.has_words or not (given.liked or given.vectors) or self.example.top:
             body = self._reordered(body, given, likeness)
         else:
             body = body | {"query": self._nearest(body["query"], given, likeness)}
-        told = self.worded.outcome.interpretation | {"like": {"by": by}}
+        told = self.worded.outcome.interpretation | {"like": {"by": by, "cheaper_than": ceiling and ceiling.high}}
         return replace(self.worded.outcome, body=body, cause=None, fallback=None, interpretation=told)
 
     def _named_products(self, likeness: Vectors | Words) -> dict[str, Json]:
         """A product that is hidden and one that does not exist get the same answer."""
         if not (ids := self.example.named):
             return {}
-        visible = usable(self.worded.restrictions, self.target, self.example.substitutes)
+        visible = usable(self.target, self.example.substitutes)
         query = {"bool": {"filter": [{"ids": {"values": ids}}, visible]}}
         fetching = likeness.fetching(self.target.profile.roles.of(Role.VARIANT_GROUP))
+        if asks_for_cheaper(self.worded.outcome.text or ""):
+            fetching["sort"] = order_sort(Order("price", descending=False), self.target)
         # Each index behind an alias may have a product with the same id.
         products = {hit["_id"]: hit for hit in reversed(self._hits(query, 10 * len(ids), fetching))}
         if missing := [id[:100] for id in ids if id not in products]:
@@ -74,11 +81,19 @@ class _Search:
             )
         return products
 
-    def _narrowed(self, products: dict[str, Json]) -> Json:
-        body, example = self.worded.body, self.example
-        available = [clause for clause in [in_stock(self.target)] if clause and example.substitutes]
+    def _ceiling(self, products: dict[str, Json]) -> Limit | None:
+        """For `cheaper`. The cluster's sort key is the price that this shopper pays, wherever the product keeps it."""
+        keys = [key for id in self.example.ids for key in products[str(id)].get("sort", ())]
+        if not (prices := [key for key in keys if isinstance(key, int | float) and 0 < key < _NO_PRICE]):
+            return None
+        scale = (self.target.scope.price or self.target.profile.roles.prices[0]).scale
+        return Limit("price", "cheaper", high=min(prices) / scale, high_included=False)
+
+    def _narrowed(self, products: dict[str, Json], ceiling: Limit | None) -> Json:
+        body, target = self.worded.body, self.target
+        needed = [self.example.substitutes and in_stock(target), ceiling and limit_filter(ceiling, target)]
         known = [{"ids": {"values": list(products)}}, *self._other_variants(products)] if products else []
-        return body | {"query": {"bool": {"must": body["query"], "filter": available, "must_not": known}}}
+        return body | {"query": {"bool": {"must": body["query"], "filter": list(filter(None, needed)), "must_not": known}}}
 
     def _other_variants(self, products: dict[str, Json]) -> list[Json]:
         """The same product in another size is no news, though it is a good substitute."""

@@ -1,6 +1,6 @@
 """Which products a request may use as examples: those that its own filters let through."""
 
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container
 from typing import Any
 
 from purport.model.json import Json
@@ -16,8 +16,8 @@ _WRAPPERS = {"function_score": "query", "nested": "query", "constant_score": "fi
 _ON_ONE_FIELD = ("term", "terms", "range", "match", "match_phrase")
 
 
-def usable(restrictions: Sequence[Json], target: Target, may_be_sold_out: bool) -> Json:
-    shown = _lifting(_is_choice, {"bool": {"filter": list(restrictions)}})
+def usable(target: Target, may_be_sold_out: bool) -> Json:
+    shown = _lifting(_is_choice, {"bool": {"filter": list(target.scope.restrictions)}})
     if not (may_be_sold_out and (available := in_stock(target))):
         return shown
     stock = {field.name for field in target.indexed(target.profile.roles.of(Role.STOCK)[0])}

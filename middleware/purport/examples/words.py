@@ -9,11 +9,12 @@ from purport.model.errors import PurportError
 from purport.model.json import Json
 from purport.model.outcome import Outcome
 from purport.model.profile import Profile
-from purport.model.scope import Edit
+from purport.model.scope import Edit, Scope
 from purport.plan.plan import Plan
 from purport.render.sample import sample_request
 from purport.request.dsl import mapping
 from purport.request.find import Found, Pass, find_text
+from purport.request.price import shown_price
 from purport.request.restrictions import repeatable
 from purport.request.splice import splice
 from purport.request.wording import WORD
@@ -28,7 +29,7 @@ class Worded(NamedTuple):
 
     outcome: Outcome
     body: Json
-    restrictions: tuple[Json, ...]  # what the site demands apart from the text
+    scope: Scope
     has_words: bool  # more was typed than limits, exclusions and `like this`
 
 
@@ -50,10 +51,11 @@ def read_words(body: Json, profile: Profile, text: str | None, decide: Decide, p
     if outcome.cause in _TOO_MUCH:
         raise PurportError(f"This search is too much to read beside an example: {outcome.cause}.")
     if not isinstance(found, Found):
-        return Worded(outcome, body, (repeatable(body["query"]),), False)
-    outcome = replace(outcome, interpretation=outcome.interpretation | {"text": found.text})
+        price = shown_price(body, profile.roles.prices)
+        return Worded(outcome, body, Scope((), price=price, restrictions=(repeatable(body["query"]),)), False)
+    outcome = replace(outcome, text=found.text, interpretation=outcome.interpretation | {"text": found.text})
     if outcome.body is not None:
         has_words = found.text not in plans or bool(plans[found.text].terms)
-        return Worded(outcome, outcome.body, found.scope.restrictions, has_words)
+        return Worded(outcome, outcome.body, found.scope, has_words)
     words = "" if outcome.cause == "no words" else without_pointing(found.text)
-    return Worded(outcome, splice(body, found, Edit(words=words)), found.scope.restrictions, bool(WORD.search(words)))
+    return Worded(outcome, splice(body, found, Edit(words=words)), found.scope, bool(WORD.search(words)))

@@ -1,5 +1,6 @@
 """A rewriter for one index that follows its profile, its rules and the pause switch."""
 
+import time
 from contextlib import suppress
 from functools import partial
 
@@ -13,6 +14,7 @@ from purport.model.json import Json
 from purport.model.options import Options
 from purport.model.outcome import Outcome
 from purport.model.settings import Settings
+from purport.model.stopwatch import BUDGET
 from purport.request.options import take_options
 from purport.request.search_objects import like, to_body
 from purport.rewrite import Request, Rewriter
@@ -53,7 +55,9 @@ class LiveRewriter:
         rewriter = self._attached() if options.like else self._catalogues.rewriter(self._index)
         if rewriter is None or self._catalogues.paused or not options.rewrite:
             return Outcome(cause="not attached" if rewriter is None else "paused" if options.rewrite else "opted out")
-        return rewriter.decide(body, self._probe, options)
+        deadline = time.perf_counter() + BUDGET
+        probe = self._probe if options.like else partial(self._probe, deadline=deadline)
+        return rewriter.decide(body, probe, options, deadline)
 
     def _attached(self) -> Rewriter:
         self._catalogues.start()
@@ -61,6 +65,7 @@ class LiveRewriter:
             return rewriter
         raise PurportError(f"{self._index!r} is not attached, or its cluster is down. Run `purport attach` on it.")
 
-    def _probe(self, body: Json) -> Json:
-        reply: Json = self._client.search(index=self._index, body=body)
+    def _probe(self, body: Json, deadline: float | None = None) -> Json:
+        left = deadline and max(deadline - time.perf_counter(), 0.001)
+        reply: Json = self._client.search(index=self._index, body=body, request_timeout=left)
         return reply

@@ -40,5 +40,9 @@ def every_cosine(field: str, dialect: Dialect, vector: Sequence[float]) -> Json:
 def stored_vector(field: str, dialect: Dialect) -> Json:
     """A script field that reads a vector which the mapping keeps out of `_source`."""
     value = "value" if dialect.engine == "opensearch" else "vectorValue"
-    source = f"doc[params.field].size() == 0 ? null : doc[params.field].{value}"
+    # A copy, since the cluster reads the next product's vector into the same array.
+    source = (
+        "List copy = []; if (doc[params.field].size() > 0) "
+        f"{{ for (def number : doc[params.field].{value}) {{ copy.add(number) }} }} return copy"
+    )
     return {"script": {"source": source, "params": {"field": field}}}

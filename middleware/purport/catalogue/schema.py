@@ -43,7 +43,7 @@ def _with_multi_fields(name: str, spec: Json, source: str, nested_path: str | No
         source=source,
         nested_path=nested_path,
         copy_to=(copy_to,) if isinstance(copy_to, str) else tuple(copy_to),
-        searchable=spec.get("index", True) not in (False, "false"),
+        searchable=_is_searchable(spec),
         has_positions=is_text and kind != "match_only_text" and spec.get("index_options") not in ("docs", "freqs"),
         ignore_above=spec.get("ignore_above"),
         analyzer=spec.get("analyzer"),
@@ -58,6 +58,13 @@ def _with_multi_fields(name: str, spec: Json, source: str, nested_path: str | No
             yield replace(field, name=f"{name}.{suffix}", copy_to=(), stored=False, makes_grams=True)
     for suffix, multi_field in spec.get("fields", {}).items():
         yield from _with_multi_fields(f"{name}.{suffix}", multi_field, source, nested_path)
+
+
+def _is_searchable(spec: Json) -> bool:
+    """A vector is where its mapping shows an index of neighbours that takes a filter."""
+    if spec["type"] == "knn_vector":
+        return bool(spec.keys() & {"method", "model_id", "mode"}) and spec.get("method", {}).get("engine") != "nmslib"
+    return spec.get("index", True) not in (False, "false")
 
 
 def _in_source(path: str, source: Json) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from purport.catalogue.counts import keep_commonest
 from purport.understand.size_terms import shadow, skeleton
 
 # Past this many, the rarest are forgotten. A size that the profile lacks is still matched as it was typed.
@@ -41,12 +42,12 @@ class SpellingCounts:
             if spelling and len(spelling) <= _LONGEST_SPELLING
         )
         if len(self._counts) > _MOST_ENTRIES:
-            self._counts = Counter(dict(self._counts.most_common(_MOST_ENTRIES * 2 // 3)))
+            keep_commonest(self._counts, _MOST_ENTRIES * 2 // 3)
 
     def _entries(self) -> Iterator[tuple[str, str, int]]:
-        for entry, products in self._counts.most_common():
+        for entry in sorted(self._counts, key=self._counts.__getitem__, reverse=True):
             term, _, spelling = entry.partition("\t")
-            yield term, spelling, products
+            yield term, spelling, self._counts[entry]
 
     def terms(self) -> dict[str, str]:
         totals: Counter[str] = Counter()
@@ -58,11 +59,13 @@ class SpellingCounts:
                 spellings[term] = f"{kept}\t{spelling}"
         return {term: f"{totals[term]}{kept}" for term, kept in spellings.items()}
 
+    def _exact(self) -> Iterator[tuple[list[str], int]]:
+        return ((skeleton(spelling), products) for term, spelling, products in self._entries() if _is_exact(term))
+
     def rivals(self) -> dict[str, str]:
-        exact = [(skeleton(spelling), products) for term, spelling, products in self._entries() if _is_exact(term)]
-        shadows = {shadow(words) for words, _ in exact}
+        shadows = {shadow(words) for words, _ in self._exact()}
         rivals: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        for words, products in exact:
+        for words, products in self._exact():
             for matched, rival in _confusions(words):
                 # Any number may be typed alone, whether the catalogue has it as a size or not.
                 if matched in shadows or " " not in matched:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from opensearchpy import OpenSearch
 
-from purport.catalogue.product import TEXT_ROLES
+from purport.catalogue.product import LABEL_ROLES, TEXT_ROLES
 from purport.catalogue.roles import detect_roles
 from purport.engine.capabilities import detect
 from purport.index.choices import Choices
@@ -59,6 +59,7 @@ def outline_of(client: OpenSearch, source: str, roles_for: Callable[[Schema], Ro
         managed=manifest is not None,
         default_fields=read_default_fields(client, source),
         encoder=manifest.encoder if manifest else None,
+        looks=manifest.looks if manifest else None,
     )
 
 
@@ -74,7 +75,7 @@ def build(
     started, fingerprint = time.time(), read_fingerprint(client, source)
 
     def documents() -> Iterator[Document]:
-        texts = {path for role in TEXT_ROLES for path in outline.roles.of(role)}
+        texts = {path for role in (*TEXT_ROLES, *LABEL_ROLES) for path in outline.roles.of(role)}
         for done, document in enumerate(scan(client, source, outline.schema, texts), 1):
             if progress and done % 100 == 0:
                 progress(done, fingerprint.products)

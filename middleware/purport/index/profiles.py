@@ -10,6 +10,7 @@ from opensearchpy import NotFoundError, OpenSearch
 from purport.catalogue.schema import flatten
 from purport.engine.state import DamagedState, StateStore
 from purport.index.analysis import with_traits
+from purport.index.slices import StoredProfile, joined
 from purport.model.errors import PurportError
 from purport.model.json import Json
 from purport.model.profile import Profile
@@ -76,7 +77,8 @@ def read_fingerprint(client: OpenSearch, name: str) -> Fingerprint:
 
 
 def load_profile(client: OpenSearch, name: str) -> Profile | None:
-    return StateStore(client).get("profile", name, Profile)
+    stored = StateStore(client).get("profile", name, StoredProfile)
+    return joined(stored) if stored else None
 
 
 def load_attachment(client: OpenSearch, name: str) -> Attachment:

@@ -1,41 +1,32 @@
-"""Times the reading of real queries, by all recognisers, beside quantulum3, which reads quantities only.
+"""The reading of real queries, by all recognisers, beside quantulum3, which reads quantities only.
 
-Each row runs in a fresh process and sees each query once, so no cache holds a query before it is timed.
+Times are CPU time, tokenising included. Each side runs in a fresh process and sees each query once, so no cache holds a
+query before it is timed.
 """
 
-import gzip
 import multiprocessing
-import statistics
 import time
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from itertools import compress
 
-import msgspec
-from common import SCOREBOARD, catalogue, percentile
+from common import Figure, general_queries, hardware_queries, percentile
+from shops import SMALL, Shops
 
-from purport.catalogue.product import read_product
-from purport.catalogue.roles import detect_roles
-from purport.catalogue.survey import Survey
 from purport.model.profile import Profile
-from purport.model.roles import Overrides
 from purport.resources import load_lexicon
+from purport.rewrite import Rewriter
 from purport.understand.reader import Reader
 from purport.understand.recogniser import Context
 from purport.understand.tokens import tokenize
 
-QUERIES = SCOREBOARD.parent / "data" / "esci-queries.txt.gz"
 WARM_UP = "warm up 2 x 3 in under $5 without it"
 
 
-def survey(name: str) -> bytes:
-    sources = catalogue(name)
-    roles, counts = detect_roles(None, sources[:1000], Overrides(), load_lexicon()), Survey(load_lexicon())
-    for number, source in enumerate(sources):
-        product = read_product(str(number), source, roles)
-        counts.count(product, counts.read(product))
-    return msgspec.json.encode(counts.complete(Profile(roles=roles)))
+def afresh(timer: Callable[..., list[float]], *arguments: object) -> list[float]:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(timer, *arguments).result()
 
 
 def microseconds(read: Callable[[str], object], queries: list[str]) -> list[float]:
@@ -48,9 +39,14 @@ def microseconds(read: Callable[[str], object], queries: list[str]) -> list[floa
     return times
 
 
-def time_purport(queries: list[str], profile: bytes) -> list[float]:
-    reader, context = Reader(load_lexicon()), Context(msgspec.json.decode(profile, type=Profile))
+def time_reader(queries: list[str], profile: Profile) -> list[float]:
+    reader, context = Reader(load_lexicon()), Context(profile)
     return microseconds(lambda query: reader.read(tokenize(query), context), queries)
+
+
+def time_planner(queries: list[str], profile: Profile) -> list[float]:
+    """With synonyms and spelling too."""
+    return microseconds(Rewriter(profile).plan, queries)
 
 
 def time_quantulum(queries: list[str]) -> list[float]:
@@ -61,28 +57,12 @@ def time_quantulum(queries: list[str]) -> list[float]:
     return microseconds(parser.parse, queries)
 
 
-def report(title: str, rows: dict[str, list[float]]) -> None:
-    baseline = statistics.median(rows["quantulum3"])
-    print(f"{len(rows['quantulum3']):,} {title}; CPU time, tokenising included")
-    for name, times in rows.items():
-        median = statistics.median(times)
-        print(f"  {name:<24} median {median:6.0f} µs   p99 {percentile(times, 99):6.0f} µs   {baseline / median:5.1f}x")
-
-
-def main() -> None:
-    with gzip.open(QUERIES, "rt", encoding="utf-8") as file:
-        queries = [line.strip() for line in file]
-    profile = survey("icecat")
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as pool:
-        rows = {
-            "quantulum3": pool.submit(time_quantulum, queries).result(),
-            "purport, no profile": pool.submit(time_purport, queries, b"{}").result(),
-            "purport, with a profile": pool.submit(time_purport, queries, profile).result(),
-        }
-    report("queries", rows)
-    has_digit = [any(map(str.isdigit, query)) for query in queries]
-    report("of them with a digit", {name: list(compress(times, has_digit)) for name, times in rows.items()})
-
-
-if __name__ == "__main__":
-    main()
+def reading(shops: Shops) -> Iterator[Figure]:
+    profile = shops.profile(shops.attached(SMALL))
+    for name, queries in (("General queries", general_queries()), ("Hardware queries", hardware_queries())):
+        times = afresh(time_reader, queries, profile), afresh(time_quantulum, queries)
+        yield Figure(f"{name}: p50", "µs", *(percentile(each, 50) for each in times), ratio=10)
+        yield Figure(f"{name}: p99", "µs", *(percentile(each, 99) for each in times), under=2000)
+        has_digit = [any(map(str.isdigit, query)) for query in queries]
+        medians = (percentile(list(compress(each, has_digit)), 50) for each in times)
+        yield Figure(f"{name} with a digit: p50", "µs", *medians)

@@ -5,7 +5,6 @@ often as titles use them. Both sides have the built-in synonyms. Each run is a f
 and a query's time is its best over the rounds.
 """
 
-import gzip
 import multiprocessing
 import random
 import statistics
@@ -14,12 +13,17 @@ from concurrent.futures import ProcessPoolExecutor
 from itertools import compress, pairwise
 
 import msgspec
-from common import catalogue
-from reading import QUERIES, microseconds, survey
+from common import catalogue, esci_queries
+from reading import microseconds
 
+from purport.catalogue.roles import detect_roles
+from purport.index.documents import Document
+from purport.index.surveyor import survey_here
 from purport.ingest.rules.read import read_rules
 from purport.model.profile import Profile
+from purport.model.roles import Overrides
 from purport.model.rules import Rules
+from purport.resources import load_lexicon
 from purport.rewrite import Rewriter
 from purport.understand.recogniser import Context
 from purport.understand.rules import RuleBook
@@ -38,6 +42,12 @@ SHAPES = {
     "redirect: [{0}] => /page": 3,
     "literal: {0}": 2,
 }
+
+
+def survey(name: str) -> bytes:
+    sources = catalogue(name)
+    outline = Profile(roles=detect_roles(None, sources[:1000], Overrides(), load_lexicon()))
+    return msgspec.json.encode(survey_here(outline, (Document(one["id"], one, name, None) for one in sources)))
 
 
 def rule_file() -> str:
@@ -62,9 +72,7 @@ def time_step(step: str, queries: list[str], profile: bytes, rules: Rules) -> li
 
 
 def main() -> None:
-    with gzip.open(QUERIES, "rt", encoding="utf-8") as file:
-        queries = [line.strip() for line in file]
-    profile, text, began = survey("icecat"), rule_file(), time.process_time()
+    queries, profile, text, began = esci_queries(), survey("icecat"), rule_file(), time.process_time()
     rules = Rules({"all": tuple(rule for _, rule in read_rules(text, "rules.txt").sets["purport"])})
     parsed, book, indexed = time.process_time(), RuleBook(rules), time.process_time()
     print(f"{len(rules.all()):,} rules: parsed in {parsed - began:.2f} s, indexed in {indexed - parsed:.2f} s")

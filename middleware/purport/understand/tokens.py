@@ -40,7 +40,7 @@ def fold(word: str) -> str:
     return _ACCENT.sub("", plain).translate(_LOOK_ALIKES)
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
     stemmed: str = _tools.stem(word)
     return stemmed
@@ -50,7 +50,7 @@ def _shape(piece: str) -> Shape:
     return Shape.NUMBER if piece[0].isdecimal() else Shape.WORD if piece[0].isalpha() else Shape.MARK
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=30_000)
 def _pieces(chunk: str) -> tuple[tuple[str, str, Shape, int, int], ...]:
     if chunk.isascii() and chunk.isalpha():
         return ((word := chunk.lower(), _tools.stem(word), _WORD, 0, len(chunk)),)

@@ -23,6 +23,7 @@ class Kind(StrEnum):
     FILTER = "filter"
     REDIRECT = "redirect"
     LITERAL = "literal"
+    EXPAND = "expand"
 
 
 def _escaped(text: str) -> str:
@@ -91,7 +92,7 @@ class Condition:
 class Rule:
     kind: Kind
     triggers: tuple[Trigger, ...]
-    alternatives: tuple[Alternative, ...] = ()  # synonym, replace; a replacement with none deletes
+    alternatives: tuple[Alternative, ...] = ()  # synonym, expand, replace; a replacement with none deletes
     conditions: tuple[Condition, ...] = ()  # boost, bury, filter: the products that pass all of them
     weight: float = 1.0  # boost, bury
     ids: tuple[str, ...] = ()  # pin
@@ -100,7 +101,8 @@ class Rule:
 
     def __str__(self) -> str:
         head = f"{_weighted(self.kind, self.weight)}: "
-        if self.kind is Kind.SYNONYM and self.alternatives[1:] and self == synonym_group(self.alternatives):
+        is_group = self.kind in (Kind.SYNONYM, Kind.EXPAND) and self.alternatives[1:]
+        if is_group and self == synonym_group(self.alternatives, kind=self.kind):
             return head + ", ".join(map(str, self.alternatives))
         head += ", ".join(map(str, self.triggers))
         if self.kind is Kind.LITERAL:
@@ -119,6 +121,6 @@ class Rules:
         return [rule for rules in self.sets.values() for rule in rules]
 
 
-def synonym_group(members: tuple[Alternative, ...], origin: str = "") -> Rule:
+def synonym_group(members: tuple[Alternative, ...], origin: str = "", kind: Kind = Kind.SYNONYM) -> Rule:
     """Each member finds the others."""
-    return Rule(Kind.SYNONYM, tuple(Trigger(member.phrase) for member in members), members, origin=origin)
+    return Rule(kind, tuple(Trigger(member.phrase) for member in members), members, origin=origin)

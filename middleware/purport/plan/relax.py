@@ -13,6 +13,7 @@ from purport.model.scope import Scope
 from purport.model.vocabulary import Vocabulary
 from purport.plan.interpretation import corrections
 from purport.plan.plan import Plan, Term
+from purport.understand.rules_thesaurus import Thesaurus
 from purport.understand.tokens import stem
 
 FEW = 3
@@ -29,7 +30,9 @@ class Sighting(NamedTuple):
 Look = Callable[[Plan, int], list[Sighting]]  # up to so many of a plan's hits, those in stock first
 
 
-def settle(plan: Plan, scope: Scope, profile: Profile, has_vectors: bool, look: Look) -> Plan:
+def settle(
+    plan: Plan, scope: Scope, profile: Profile, has_vectors: bool, look: Look, thesaurus: Thesaurus | None = None
+) -> Plan:
     """The first plan, or the least relaxed one that finds more. It depends on neither the page nor the sort."""
     if has_vectors and plan.is_foreign and not corrections(plan):
         plan = _by_meaning(plan)

@@ -1,14 +1,15 @@
 """What a merchandiser's rules do to one query."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from purport.model.json import Json
 from purport.model.rules import CAPTURE, Alternative, Kind, Rule, Rules, Trigger, synonym_group
-from purport.model.text import Shape, Text, Token
+from purport.model.text import Shape, Text
+from purport.understand.respelling import Change, respelled
 from purport.understand.rules_index import Entry, Match, RuleIndex, alternatives
-from purport.understand.tokens import tokenize
+from purport.understand.rules_thesaurus import Thesaurus
 
 _LONGEST_LABEL = 200
 # Each of these saves a little on a path that has a few microseconds in all.
@@ -39,19 +40,6 @@ class Firing(NamedTuple):
         }
 
 
-@dataclass(slots=True)
-class _Replaced(Text):
-    """Its tokens point at what the shopper typed, and read as if the replacements had been typed."""
-
-    spellings: dict[int, str]  # of the new tokens, by place
-
-    def typed(self, first: int, last: int) -> str:
-        return "".join(
-            " " * (not token.glued) + (self.spellings.get(at) or self.raw[token.start : token.end])
-            for at, token in enumerate(self.tokens[first:last], first)
-        ).lstrip()
-
-
 class Fired(NamedTuple):
     text: Text  # after replacements; a new token points at the words that it replaced
     synonyms: Sequence[Synonym] = ()  # from left to right, none overlapping
@@ -71,7 +59,9 @@ def synonym_rules(groups: Iterable[Iterable[str]], one_way: Iterable[tuple[str, 
 
 class RuleBook:
     def __init__(self, *rules: Rules) -> None:
-        self._index = RuleIndex(rule for some in rules for rule in some.all())
+        every = [rule for some in rules for rule in some.all()]
+        self._index = RuleIndex(rule for rule in every if rule.kind is not Kind.EXPAND)
+        self.thesaurus = Thesaurus(rule for rule in every if rule.kind is Kind.EXPAND)
 
     def fire(self, text: Text) -> Fired:
         """Replace once, then match the result. Actions and redirects also answer to the words as they were typed."""
@@ -163,30 +153,13 @@ def _with_synonyms(replaced: list[Synonym], offers: list[_Offer], fired: list[Fi
 
 def _replace(text: Text, offers: list[_Offer]) -> tuple[Text, list[Synonym]] | None:
     """A replacement's first phrase takes the words' place and the rest are its synonyms. None if no word is left."""
-    tokens: list[Token] = []
-    synonyms: list[Synonym] = []
-    spellings: dict[int, str] = {}
-    done = 0
-    for first, last, _, entries in offers:
-        tokens += text.tokens[done:first]
-        done = last
-        if phrases := alternatives(entry.rule for entry in entries):
-            phrase = tokenize(phrases[0].phrase)
-            spellings |= {len(tokens) + at: phrase.typed(at, at + 1) for at in range(len(phrase.tokens))}
-            new = _tokens_over(phrase, text.tokens[first:last])
-            if new and phrases[1:]:
-                synonyms.append(Synonym(len(tokens), len(tokens) + len(new), phrases[1:]))
-            tokens += new
-    tokens += text.tokens[done:]
-    if all(token.shape is Shape.MARK for token in tokens):
+    phrases = [alternatives(entry.rule for entry in entries) for _, _, _, entries in offers]
+    changes = (Change(*offer[:2], some[0].phrase if some else "") for offer, some in zip(offers, phrases, strict=True))
+    replaced, places = respelled(text, changes)
+    if all(token.shape is Shape.MARK for token in replaced.tokens):
         return None
-    return _Replaced(text.raw, tuple(tokens), tuple([token.text for token in tokens]), spellings), synonyms
-
-
-def _tokens_over(phrase: Text, old: Sequence[Token]) -> list[Token]:
-    """The first is glued where the old words were, so that `-word` still rules out."""
-    start, end = old[0].start, old[-1].end
-    return [
-        _new(Token, (*token[:3], start, end, token.glued if at else old[0].glued))
-        for at, token in enumerate(phrase.tokens)
+    return replaced, [
+        Synonym(place.start, place.stop, some[1:])
+        for place, some in zip(places, phrases, strict=True)
+        if place and some[1:]
     ]

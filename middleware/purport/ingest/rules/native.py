@@ -22,6 +22,7 @@ _EXAMPLES = {
     Kind.FILTER: "laptop => category:Computers",
     Kind.REDIRECT: "[returns] => /help/returns",
     Kind.LITERAL: "under armour",
+    Kind.EXPAND: "spigot, tap   or   expand: spigot => faucet",
 }
 
 
@@ -61,9 +62,9 @@ def _rule(text: str) -> Rule:
     if kind is not Kind.REDIRECT and re.search(r"\s#\s", head[3]):
         raise BadRule(r"put a comment on a line of its own, or write \# for the sign itself")
     match kind:
-        case Kind.SYNONYM if not rest and len(members := _alternatives(left)) > 1:
-            return synonym_group(members)
-        case Kind.SYNONYM | Kind.REPLACE if rest and (_listed(right) or kind is Kind.REPLACE):
+        case Kind.SYNONYM | Kind.EXPAND if not rest and len(members := _alternatives(left)) > 1:
+            return synonym_group(members, kind=kind)
+        case Kind.SYNONYM | Kind.EXPAND | Kind.REPLACE if rest and (_listed(right) or kind is Kind.REPLACE):
             return Rule(kind, _triggers(left), _alternatives(right))
         case Kind.PIN if ids := _listed(right):
             return Rule(kind, _triggers(left), ids=tuple(map(unescape, ids)))

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
-from purport.model.rules import CAPTURE, MAX_PINS, Kind, Rule
+from purport.model.rules import CAPTURE, MAX_PINS, Kind, Rule, Trigger
 
 MAX_PHRASE_CHARS = 200
 MAX_WEIGHT = 1e6
@@ -87,6 +87,8 @@ def _check(rule: Rule) -> None:
         raise BadRule(f"a phrase is longer than {MAX_PHRASE_CHARS} characters")
     if rule.kind is Kind.REDIRECT and not _URL.fullmatch(rule.url):
         raise Unsupported("a redirect goes to a path or an http(s) address, with no spaces")
+    if rule.kind is Kind.EXPAND and any(trigger != Trigger(trigger.phrase) for trigger in rule.triggers):
+        raise BadRule('an expansion is set off by plain words, with no [ ], " " or *')
     if len(rule.ids) > MAX_PINS:
         raise BadRule(f"a rule can pin at most {MAX_PINS} products")
     uses_capture = any(CAPTURE in other.phrase for other in rule.alternatives)

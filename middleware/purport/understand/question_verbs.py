@@ -1,0 +1,93 @@
+"""A question's verb, and which party to it is asked for."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from purport.model.lexicon import Lexicon
+from purport.model.question import Expected, Question, Relation, Verb, Voices
+from purport.model.reading import Meaning, Reading
+from purport.model.rules import Alternative
+from purport.understand.phrases import Words, listed_words, tabled_phrases
+from purport.understand.rules import Synonym
+
+
+def verb_synonyms(readings: Sequence[Reading[Meaning]]) -> Iterator[Synonym]:
+    """`who did X buy` also finds `X acquired`."""
+    for reading in readings:
+        if isinstance(reading.meaning, Question) and (verb := reading.meaning.verb):
+            yield Synonym(verb.at, verb.at + 1, tuple(map(Alternative, verb.forms[1:])))
+
+
+class Verbs:
+    def __init__(self, lexicon: Lexicon) -> None:
+        def listed(key: str) -> frozenset[str]:
+            return listed_words(lexicon, "questions", key)
+
+        self.be, self.do, self.agents = listed("be"), listed("do"), listed("agents")
+        self.prepositions, self._determiners, self._perfect = map(listed, ("prepositions", "determiners", "perfect"))
+        self._little = self.be | self.do | self.prepositions | self._determiners | listed("pronouns")
+        self._groups = {form: tuple(group.split()) for group in listed("verbs") for form in group.split()}
+        self._endings = tuple(listed("verb_endings"))
+        self._fields = list(tabled_phrases(lexicon, "questions", "fields"))
+        voices = lexicon["questions"]["en"]["voices"]
+        self._voices = [Voices(tuple(voices[x]), tuple(voices["with_stop_words"][x])) for x in ("doer", "object")]
+
+    def is_preposition(self, words: Words, at: int) -> bool:
+        return at < len(words) and words[at] in self.prepositions
+
+    def opens_with_little_word(self, words: Words, at: int) -> bool:
+        return words[at] in self._little
+
+    def opens_with_verb(self, words: Words, at: int) -> bool:
+        """`who owns X`, but not `who shirt` or `who posters`."""
+        return at + 1 < len(words) and (self._is_verb(words[at]) or words[at].endswith("s"))
+
+    def with_verb(self, question: Question, words: Words, start: int) -> Question:
+        """`start` is the token after the opening."""
+        places = [at for at in range(start, len(words)) if words[at].isalnum() and words[at - 1] != "'"]
+        said = [at for at in places if words[at] not in self._little]
+        if not said:
+            return question
+        asks_who = question.expects is Expected.PERSON
+        at = self._verb_after_who(words, start, said) if asks_who else self._last_verb(words, said)
+        if at is None:
+            return question
+        word = words[at]
+        forms = (word, *(form for form in self._groups.get(word, ()) if form != word))
+        is_date = question.expects is Expected.DATE
+        roles = [role for verb, role in self._fields if verb == word and (is_date if role == "date" else asks_who)]
+        return replace(
+            question,
+            verb=Verb(at, forms),
+            field=question.field or next(iter(roles), None),
+            relation=self._relation(words, start, said, at) if asks_who else None,
+        )
+
+    def _is_verb(self, word: str) -> bool:
+        return word in self._groups or word.endswith(self._endings)
+
+    def _last_verb(self, words: Words, said: list[int]) -> int | None:
+        return next((at for at in reversed(said) if words[at] in self._groups), None)
+
+    def _verb_after_who(self, words: Words, start: int, said: list[int]) -> int | None:
+        opener, first = words[start], said[0]
+        if first == start or (first == start + 1 and self._is_verb(words[first]) and self._leads_verb(opener)):
+            return first
+        if listed := self._last_verb(words, said[1:]):
+            return listed
+        # The verb ends the clause: `who did X hire last year`, `who was X hired by`.
+        last = next((at for at in said[1:] if self.is_preposition(words, at + 1)), said[-1])
+        return last if last > first and (opener in self.do or self._is_verb(words[last])) else None
+
+    def _leads_verb(self, auxiliary: str) -> bool:
+        return auxiliary in self.be or auxiliary in self._perfect
+
+    def _relation(self, words: Words, start: int, said: list[int], verb: int) -> Relation | None:
+        before, after = [at for at in said if at < verb], [at for at in said if at > verb]
+        is_passive = not self.be.isdisjoint(words[start:verb]) and not words[verb].endswith("ing")
+        named = next((place for place, at in enumerate(after, 1) if self.is_preposition(words, at + 1)), len(after))
+        if not (known := before or after[:named]):
+            return None
+        asks_doer = is_passive == bool(before)
+        name = tuple(words[known[0] : known[-1] + 1])
+        return Relation(name, asks_doer, self._voices[asks_doer], self._voices[not asks_doer])

@@ -5,6 +5,7 @@ import logging
 import math
 from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cache, lru_cache
 from time import perf_counter
 from typing import Any, NamedTuple, TypeVar
@@ -46,6 +47,7 @@ from purport.request.options import take_options
 from purport.request.search_objects import like, to_body
 from purport.request.splice import splice
 from purport.resources import load_lexicon
+from purport.results.reader import READING_TIME, ResultReader, nothing_found
 from purport.understand.grammar import Grammar
 from purport.understand.reader import RECOGNISERS, Reader
 from purport.understand.recogniser import Context
@@ -62,6 +64,7 @@ Encode = Callable[[str], Any]  # a query to a NumPy vector of unit length, or No
 
 class _Language(NamedTuple):
     reader: Reader
+    results: ResultReader
     dictation: Dictation
     grammar: Grammar
     synonyms: Rules
@@ -75,7 +78,14 @@ def _language() -> _Language:
     groups = [group.split(", ") for topic in topics for group in topic.get("groups", ())]
     one_way = [(phrase, others.split(", ")) for topic in topics for phrase, others in topic.get("one_way", {}).items()]
     sold_out = tuple(value for topic in lexicon["stock"].values() for value in topic["sold_out"])
-    return _Language(Reader(lexicon), Dictation(lexicon), Grammar(lexicon), synonym_rules(groups, one_way), sold_out)
+    return _Language(
+        Reader(lexicon),
+        ResultReader(lexicon),
+        Dictation(lexicon),
+        Grammar(lexicon),
+        synonym_rules(groups, one_way),
+        sold_out,
+    )
 
 
 class Rewriter:
@@ -128,7 +138,8 @@ class Rewriter:
         """
         if options.like:
             return self._by_example(body, probe, options, options.like, {})
-        return self._decide(body, probe, options, {}, deadline)
+        plans: dict[str, Plan] = {}
+        return self._read(body, self._decide(body, probe, options, plans, deadline), probe, options, plans, deadline)
 
     def decide_all(
         self,
@@ -156,7 +167,28 @@ class Rewriter:
                     and (again := self._decide(body, probe, named, plans, deadline)).body
                 ):
                     outcomes[at] = again
-        return outcomes
+        return [self._read(*both, probe, options, plans, deadline) for both in zip(bodies, outcomes, strict=True)]
+
+    def _read(
+        self,
+        body: Json,
+        outcome: Outcome,
+        probe: Probe | None,
+        options: Options,
+        plans: dict[str, Plan],
+        deadline: float,
+    ) -> Outcome:
+        """Adds the answer and the related entities. They come after every rewrite, so as to cost none its budget."""
+        if not options.wants_reply or not (told := nothing_found(options, plan := plans.get(outcome.text or ""))):
+            return outcome
+        watch = Stopwatch()
+        if probe and plan and outcome.body and not outcome.cause and perf_counter() < deadline + READING_TIME:
+            with _first_plan_stands():
+                if isinstance(found := find_text(body, self.profile, options.text), Found):
+                    target = self._target(self.profile, found.scope)
+                    told = _language().results.read(outcome.body, plan, target, probe, options)
+        watch.lap("results")
+        return replace(outcome, interpretation=outcome.interpretation | told, stages=outcome.stages | watch.stages)
 
     def inspect(self, body: Json, probe: Probe, options: Options) -> tuple[Outcome, Rendering | None]:
         """A decision together with the clauses that it was made of, if a text was found and read."""
@@ -168,6 +200,7 @@ class Rewriter:
         found = find_text(body, self.profile, options.text)
         if not (isinstance(found, Found) and found.text in plans):
             return outcome, None
+        outcome = self._read(body, outcome, probe, options, plans, math.inf)
         return outcome, self._rendering(plans[found.text], self._target(self.profile, found.scope))
 
     def explain(self, text: str, options: Options = DEFAULT_OPTIONS) -> Json:
@@ -266,7 +299,9 @@ class Rewriter:
 
         if "relaxing" in self.settings.off:
             return first
-        return rendering(settle(first.plan, prober.target.scope, self.profile, self._embed is not None, look))
+        return rendering(
+            settle(first.plan, prober.target.scope, self.profile, self._embed is not None, look, self._rules.thesaurus)
+        )
 
 
 def _as_floats(vector: Any) -> list[float]:

@@ -7,6 +7,8 @@ from purport.model.json import Json
 
 # Runs a small `_search` body on the request's index, with the caller's credentials, and returns the reply.
 Probe = Callable[[Json], Json]
+# In the `stats` of a probe that reads its hits' text, and so must be shown no field that the caller is not.
+READS_HITS = "purport-reads-hits"
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from purport.model.code import Code
 from purport.model.learned import Prediction
+from purport.model.question import Question
 from purport.model.reading import Meaning, Reading
 from purport.model.size import Size
 from purport.model.text import Text
@@ -60,6 +61,13 @@ class Plan:
     @property
     def text(self) -> Text:
         return self.fired.text
+
+    @property
+    def question(self) -> Question | None:
+        for reading in self.readings:
+            if isinstance(reading.meaning, Question):
+                return reading.meaning
+        return None
 
     def words(self, *but: Term, corrected: bool = False) -> str:
         """What is wanted, in the shopper's own spelling unless `corrected`, leaving out some terms."""

@@ -6,6 +6,7 @@ from purport.model.code import Code
 from purport.model.exclusion import Exclusion
 from purport.model.limits import Limit, Order
 from purport.model.profile import Profile
+from purport.model.question import Question
 from purport.model.reading import Dropped, Meaning, Reading
 from purport.model.roles import Role
 from purport.model.settings import Settings
@@ -16,10 +17,11 @@ from purport.model.words import Colour, Name
 from purport.plan.plan import Origin, Plan, Term
 from purport.plan.terms import TermMaker
 from purport.understand.grammar import Grammar
+from purport.understand.question_verbs import verb_synonyms
 from purport.understand.rules import Fired, Firing, RuleBook
 
 MOST_TERMS = 16  # of a longer query, the weightiest
-_NOT_SEARCHED = (Limit, Order, Exclusion, Dropped)
+_NOT_SEARCHED = (Question, Limit, Order, Exclusion, Dropped)
 
 
 def is_searched(meaning: Meaning) -> bool:
@@ -44,7 +46,8 @@ class Planner:
         if is_abroad := self._is_in_another_language(text, places, searched):
             places = [at for at in places if text.words[at] not in self._grammar.foreign_fillers]
         corrects = corrects and not is_abroad and "spelling" not in self._settings.off
-        terms = self.terms.terms(text, places, searched, fired.synonyms, corrects)
+        synonyms = [*fired.synonyms, *verb_synonyms(readings)] if taken else fired.synonyms
+        terms = self.terms.terms(text, places, searched, synonyms, corrects)
         if len(terms) > MOST_TERMS:
             weightiest = sorted(terms, key=lambda term: -term.weight)[:MOST_TERMS]
             terms = [term for term in terms if term in weightiest][:MOST_TERMS]
@@ -77,7 +80,7 @@ class Planner:
             return self._settings.filter_colours and meaning.of is None
         if isinstance(meaning, Code):
             return meaning.required
-        return not (is_searched(meaning) or isinstance(meaning, Dropped))
+        return not (is_searched(meaning) or isinstance(meaning, Question | Dropped))
 
     def _trimmed(self, text: Text, places: list[int]) -> list[int]:
         """Without the little words and marks that a limit leaves dangling, as `for` in `jacket for less than $80`."""

@@ -13,6 +13,7 @@ from purport.plan.plan import Plan, Term
 from purport.render.clauses import all_of, any_of, unless, worth
 from purport.render.exclusion import denial_clause
 from purport.render.places import Place, Places, scored
+from purport.render.question import question_clauses
 from purport.render.stock import in_stock
 from purport.render.target import Target, within
 from purport.render.terms import TermClauses
@@ -47,6 +48,7 @@ class Signals:
             "names": lambda: self._in_own_field(Name, self._weights.name),
             "colours": lambda: self._in_own_field(Colour, self._weights.colour_field),
             "negation": self._denials,
+            "questions": lambda: question_clauses(self._plan, self._target, self._places, self._terms.speller),
             "stock": self._stock,
             "variants": self._same_variant,
         }

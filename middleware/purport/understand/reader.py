@@ -14,12 +14,14 @@ from purport.understand.gate import Gate
 from purport.understand.money import Prices
 from purport.understand.names import Names
 from purport.understand.negation import Exclusions
+from purport.understand.question import Questions
 from purport.understand.rating import Ratings
 from purport.understand.recogniser import Context, Recogniser
 from purport.understand.size import Sizes
 
 # Of two readings with the same length and evidence, the one from the earlier recogniser wins.
 RECOGNISERS: dict[str, Callable[[Lexicon], Recogniser]] = {
+    "questions": Questions,
     "prices": Prices,
     "ratings": Ratings,
     "dates": Dates,

@@ -7,7 +7,7 @@ from typing import Any
 
 from purport.model.json import Json
 from purport.model.product import Passage, Product
-from purport.model.roles import Role, Roles
+from purport.model.roles import PEOPLE, Role, Roles
 from purport.understand.tokens import tokenize
 
 TEXT_ROLES = (
@@ -21,6 +21,7 @@ TEXT_ROLES = (
     Role.INGREDIENTS,
     Role.DESCRIPTION,
 )
+LABEL_ROLES = (Role.TYPE, *PEOPLE)
 _TAG = re.compile(r"</?[a-zA-Z!][^<>]*>")
 
 
@@ -50,4 +51,10 @@ def read_product(id: str, source: Json, roles: Roles, index: str | None = None, 
         for field in roles.of(role)
         for value in values_at(source, field)
     )
-    return Product(id, source, passages, index, seq_no)
+    labels = tuple(
+        (role, field, str(value))
+        for role in LABEL_ROLES
+        for field in roles.of(role)
+        for value in values_at(source, field)
+    )
+    return Product(id, source, passages, index, seq_no, labels)

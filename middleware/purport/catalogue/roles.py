@@ -1,24 +1,25 @@
 """What each field of a catalogue is for, from its name, its type and its values."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from difflib import get_close_matches
 from statistics import mean
 
+from purport.catalogue.product import TEXT_ROLES
 from purport.catalogue.roles_columns import Column, filled, read_columns
+from purport.catalogue.roles_content import content_roles, whole_days
 from purport.catalogue.roles_names import SERIAL, UNKNOWN, Names
 from purport.catalogue.roles_price import detect_prices
 from purport.catalogue.schema import is_listed
 from purport.model.errors import PurportError
 from purport.model.json import Json
 from purport.model.lexicon import Lexicon
-from purport.model.roles import Overrides, Role, Roles
-from purport.model.schema import DATE_TYPES, DECIMAL_TYPES, INTEGER_TYPES, KEYWORD_TYPES, TEXT_TYPES, Schema
+from purport.model.roles import DATES, Overrides, Role, Roles
+from purport.model.schema import DATE_TYPES, DECIMAL_TYPES, INTEGER_TYPES, TEXT_TYPES, Schema
 from purport.understand.tokens import fold
 
-_WORDED_ROLES = frozenset(Role) - {Role.STOCK, Role.RATING, Role.DATE, Role.VARIANT_GROUP, Role.IMAGE}
+_WORDED_ROLES = frozenset(TEXT_ROLES)
 _DATES = ("released", "created", "date")
-_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d\S*)?")
 _MACHINE_TEXT = re.compile(
     r"(?:https?:)?//.*|/\S+|[0-9a-f-]{24,}|[\[{].*|[a-z]:\d+:.*|[^\s@]+@[\w.-]+|\w+(?:\\\w+)+", re.S
 )
@@ -37,7 +38,9 @@ def detect_roles(schema: Schema | None, samples: Sequence[Json], overrides: Over
     free = [column for column in columns if column.path not in chosen and not is_listed(column.path, overrides.ignore)]
     copies = {target for field in (schema or {}).values() for target in field.copy_to}
     found: dict[Role, list[Column]] = {role: [] for role in Role}
-    for column in free:
+    found |= content_roles(free, overrides, lexicon)
+    placed = {column.path for role in (Role.AUTHOR, *DATES) for column in found[role]}
+    for column in (column for column in free if column.path not in placed):
         if (column.values or column.path not in copies) and (role := _role(column, names)):
             found[role].append(column)
     if not found[Role.TITLE] and Role.TITLE not in overrides.fields:
@@ -45,7 +48,9 @@ def detect_roles(schema: Schema | None, samples: Sequence[Json], overrides: Over
     fields = {role: tuple(column.path for column in sorted(found[role], key=_prominence)) for role in Role}
     priced = free if overrides.price_field else _of_parents(free, samples)
     prices, currency = detect_prices(priced, samples, overrides, names)
-    return Roles({role: paths for role, paths in (fields | overrides.fields).items() if paths}, prices, currency)
+    fields = {role: paths for role, paths in (fields | overrides.fields).items() if paths}
+    dated = {path for role in DATES for path in fields.get(role, ())}
+    return Roles(fields, prices, currency, whole_days([column for column in columns if column.path in dated]))
 
 
 def _of_parents(columns: list[Column], samples: Sequence[Json]) -> list[Column]:
@@ -66,7 +71,7 @@ def _check_paths(overrides: Overrides, columns: list[Column]) -> None:
 
 
 def _role(column: Column, names: Names) -> Role | None:
-    if _is_date(column):
+    if column.is_date:
         return Role.DATE if _tells_age(column) else None
     if column.means("price", "currency", "count"):
         return None
@@ -74,7 +79,7 @@ def _role(column: Column, names: Names) -> Role | None:
         is_key = set(column.meanings) <= {"variant_group", "id", "number"} and column.type != "boolean"
         return Role.VARIANT_GROUP if is_key else None
     if column.means("image"):
-        is_picture = _is_string(column) and _most(column, lambda text: "." in text or "/" in text)
+        is_picture = column.is_string and column.mostly(lambda text: "." in text or "/" in text)
         return Role.IMAGE if is_picture and not column.means("name", "description", "title") else None
     if column.means("internal", "id", "changed"):
         return None
@@ -89,12 +94,12 @@ def _text_role(column: Column, names: Names) -> Role | None:
     named = _named_role(column)
     if named is Role.CODE:
         is_barcode = bool(column.values) and column.type in INTEGER_TYPES | {None}
-        return named if _is_string(column) or is_barcode else None
-    if not _is_string(column):
+        return named if column.is_string or is_barcode else None
+    if not column.is_string:
         return None
     if named in (Role.TITLE, Role.DESCRIPTION):
         return named
-    if column.values and _most(column, lambda text: _is_machine_text(text, names)):
+    if column.values and column.mostly(lambda text: _is_machine_text(text, names)):
         return None
     if named is Role.ATTRIBUTE and column.meanings[-2:] == [SERIAL, "name"]:
         return None  # `Option1 Name` holds a label, such as "Color"
@@ -102,7 +107,7 @@ def _text_role(column: Column, names: Names) -> Role | None:
         return named
     if column.path.rpartition(".")[2].startswith("_") or column.means("audience"):
         return None
-    if _most(column, lambda text: bool(_CODE.fullmatch(text))) and _variety(column) > 0.9 and len(column.values) > 2:
+    if column.mostly(_CODE.fullmatch) and _variety(column) > 0.9 and len(column.values) > 2:
         return Role.CODE
     if column.numbers() or column.means("number"):
         return None
@@ -167,10 +172,6 @@ def _prominence(column: Column) -> tuple[object, ...]:
     )
 
 
-def _is_date(column: Column) -> bool:
-    return column.type in DATE_TYPES or (bool(column.values) and _most(column, lambda t: bool(_ISO_DATE.fullmatch(t))))
-
-
 def _tells_age(column: Column) -> bool:
     is_comparable = column.type is None or column.type in DATE_TYPES
     return is_comparable and column.means(*_DATES, "stock") and not column.means("changed", "price", "sale", "internal")
@@ -181,20 +182,10 @@ def _is_rating(column: Column) -> bool:
     return is_numeric and not column.means("number") and max(column.numbers(), default=0) <= _TOP_RATING
 
 
-def _is_string(column: Column) -> bool:
-    if column.fields:
-        return any(field.type in TEXT_TYPES | KEYWORD_TYPES for field in column.fields)
-    return any(isinstance(value, str) for value in column.values)
-
-
 def _is_machine_text(text: str, names: Names) -> bool:
     if _MACHINE_TEXT.fullmatch(text) or _PACKED.match(text):
         return True
     return all(fold(p.strip()) in names.system_values for p in text.split(","))
-
-
-def _most(column: Column, test: Callable[[str], bool]) -> bool:
-    return sum(test(str(value)) for value in column.values) >= 0.9 * len(column.values)
 
 
 def _variety(column: Column) -> float:

@@ -1,7 +1,8 @@
 """Each source field of a catalogue, with all that is known about it: its name, its type and a sample of its values."""
 
 import math
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +10,9 @@ from purport.catalogue.product import values_at
 from purport.catalogue.roles_names import Names, Term
 from purport.model.json import Json
 from purport.model.profile import FACTS
-from purport.model.schema import Field, Schema
+from purport.model.schema import DATE_TYPES, KEYWORD_TYPES, TEXT_TYPES, Field, Schema
+
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d\S*)?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +34,19 @@ class Column:
     @property
     def nested_path(self) -> str | None:
         return self.fields[0].nested_path if self.fields else None
+
+    @property
+    def is_date(self) -> bool:
+        return self.type in DATE_TYPES or (bool(self.values) and self.mostly(_ISO_DATE.fullmatch))
+
+    @property
+    def is_string(self) -> bool:
+        if self.fields:
+            return any(field.type in TEXT_TYPES | KEYWORD_TYPES for field in self.fields)
+        return any(isinstance(value, str) for value in self.values)
+
+    def mostly(self, test: Callable[[str], object]) -> bool:
+        return sum(bool(test(str(value))) for value in self.values) >= 0.9 * len(self.values)
 
     def means(self, *meanings: str) -> bool:
         return any(term.meaning in meanings for term in self.terms)

@@ -24,7 +24,7 @@ class Names:
     def __init__(self, lexicon: Lexicon) -> None:
         languages = lexicon["fields"].values()
         self._meanings = {
-            _pieces(phrase): meaning
+            pieces(phrase): meaning
             for language in languages
             for meaning, phrases in language["names"].items()
             for phrase in phrases.split(",")
@@ -36,8 +36,8 @@ class Names:
 
     def read(self, name: str) -> list[Term]:
         """The terms that mean something: `meta._regular_price.double` gives `list` and `price`."""
-        pieces = tuple(part for piece in _pieces(name) for part in self._split_compound(piece))
-        return [term for term in self._terms(pieces) if term.meaning not in ("filler", "language")]
+        parts = tuple(part for piece in pieces(name) for part in self._split_compound(piece))
+        return [term for term in self._terms(parts) if term.meaning not in ("filler", "language")]
 
     def meanings(self, name: str) -> list[str]:
         return [term.meaning for term in self.read(name)]
@@ -60,7 +60,7 @@ class Names:
         return (word,)
 
 
-def _pieces(name: str) -> tuple[str, ...]:
+def pieces(name: str) -> tuple[str, ...]:
     # A UUID that follows a word, as in `currencyb7d2…`, must be cut off before the word takes its first letters.
     spaced = re.sub(r"(?<![0-9a-f])([0-9a-f]{0,31}?)([0-9a-f]{32})(?![0-9a-f])", r"\1 \2", _HUMP.sub(" ", name))
     return tuple(_PIECE.findall(fold(spaced)))

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from heapq import nlargest
 from itertools import pairwise
 
+from purport.catalogue.counts import keep_commonest
+from purport.catalogue.labels import Labels
 from purport.model.json import Json
 from purport.model.lexicon import Lexicon
 from purport.model.product import Product
@@ -35,6 +37,7 @@ _LIST_MARKS = frozenset(",;/|>")
 class WordAspect:
     def __init__(self, lexicon: Lexicon) -> None:
         self._grammar = Grammar(lexicon)
+        self._labels = Labels(lexicon)
         self._products = 0
         self._words: Counter[str] = Counter()
         self._stems: Counter[str] = Counter()
@@ -55,6 +58,8 @@ class WordAspect:
 
     def count(self, product: Product, found: list[str]) -> None:
         self._products += 1
+        if product.labels:
+            self._labels.count(product)
         self._heads.update(set(found))
         self._words.update(set().union(*(passage.text.words for passage in product.passages)))
         titles = []
@@ -95,6 +100,8 @@ class WordAspect:
             heads=dict(self._heads),
             rivals=_commonest(self._rivals(spelled)),
             allies=_commonest(self._allies(spelled)),
+            types=self._labels.types(),
+            people=self._labels.people(),
         )
 
     def _note_accents(self, text: Text) -> None:
@@ -147,6 +154,4 @@ def _forget_serials(table: Counter[str]) -> None:
 
 def _trim(table: Counter[str], most: int) -> None:
     if len(table) > most:
-        kept = dict(table.most_common(most // 2))
-        table.clear()
-        table.update(kept)
+        keep_commonest(table, most // 2)

@@ -14,12 +14,8 @@ from purport.cli.overrides import override_options, overrides_from
 from purport.engine.client import connect
 from purport.index import detach as detaching
 from purport.model.errors import PurportError
-from purport.model.json import Json
 from purport.model.profile import Profile
-from purport.model.roles import Doubt, Overrides, PriceField, Role
-
-_SAMPLES = 3
-_OTHER_PRICES = 3
+from purport.model.roles import Doubt, Overrides, Role
 
 
 @click.command(epilog="Example: purport attach products --price-unit cents --currency USD")
@@ -29,9 +25,11 @@ _OTHER_PRICES = 3
 @json_option
 def attach(name: str, upstream: str, as_json: bool, **options: Any) -> None:
     """Profile an index, alias or pattern, so that the proxy rewrites its searches. The index is not changed."""
+    from purport.index.role_samples import role_samples
+
     client = connect(upstream)
     profile = _attach_asking(client, name, overrides_from(**options))
-    rows = _rows(client, profile)
+    rows = role_samples(client, profile)
     if as_json:
         print_json(
             {"index": name, "products": profile.vocabulary.products, "currency": profile.roles.currency, "roles": rows}
@@ -67,41 +65,6 @@ def _attach_asking(client: OpenSearch, name: str, overrides: Overrides) -> Profi
                 raise
             answer = click.prompt(doubt.question, type=click.Choice(list(doubt.choices)), err=True)
             overrides = overrides.updated(doubt.choices[answer])
-
-
-def _rows(client: OpenSearch, profile: Profile) -> list[Json]:
-    from purport.catalogue.product import plain_text, values_at
-    from purport.index.documents import sample
-
-    documents = sample(client, profile.name, profile.schema)
-
-    def row(role: str, label: str, path: str, among: list[Json] = documents) -> Json:
-        values = (plain_text(value).strip()[:40] for document in among for value in values_at(document, path))
-        return {"role": role, "field": label, "samples": list(dict.fromkeys(filter(None, values)))[:_SAMPLES]}
-
-    def paid(price: PriceField) -> list[Json]:
-        """The nested rows that `where` picks, each as a document."""
-        if not (price.nested_path and price.where):
-            return documents
-        parts = ({price.nested_path: part} for one in documents for part in values_at(one, price.nested_path))
-        terms = [(profile.schema[name].source, str(value)) for name, value in price.where.items()]
-        return [part for part in parts if all(value in map(str, values_at(part, path)) for path, value in terms)]
-
-    rows = [row(role.value, path, path) for role in Role for path in profile.roles.of(role)]
-    prices = [
-        row("other price" if at else "price", _described(price), profile.schema[price.name].source, paid(price))
-        for at, price in enumerate(profile.roles.prices[: 1 + _OTHER_PRICES])
-    ]
-    return rows[:1] + prices + rows[1:]
-
-
-def _described(price: PriceField) -> str:
-    notes = [
-        *(["in cents"] if price.scale == 100 else []),
-        *(f"{name}={value}" for name, value in price.where.items()),
-        *([f"else {price.otherwise}"] if price.otherwise else []),
-    ]
-    return f"{price.name} ({', '.join(notes)})" if notes else price.name
 
 
 @click.command(epilog="Example: purport detach products")

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
+from purport.model.roles import Role
+
 
 @dataclass(frozen=True, slots=True)
 class Limit:
@@ -17,6 +19,7 @@ class Limit:
     high_included: bool = True
     currencies: tuple[str, ...] = ()  # what a price may be in; with none, it is in the shopper's own currency
     unapplied: str | None = None  # why it cannot be honoured, such as a currency with no rate
+    dates: tuple[Role, ...] = (Role.DATE,)  # any of an item's dates with these roles may lie in the range
 
     def __str__(self) -> str:
         return self.label
@@ -27,6 +30,8 @@ class Order:
     kind: ClassVar[str] = "order"
     on: Literal["price", "rating", "date"]
     descending: bool
+    dates: tuple[Role, ...] = (Role.DATE,)  # items that lack the first are ordered by the next
+    limit: Limit | None = None  # the `next meeting` is the earliest of those still to come
 
     def __str__(self) -> str:
         if self.on == "date":

@@ -21,3 +21,4 @@ class Product:
     passages: tuple[Passage, ...]
     index: str | None = None  # with `seq_no`, the stored revision that was read
     seq_no: int | None = None
+    labels: tuple[tuple[Role, str, str], ...] = ()  # its types and people: each a role, a field and a value

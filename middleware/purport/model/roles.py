@@ -21,6 +21,20 @@ class Role(StrEnum):
     DATE = "date"
     VARIANT_GROUP = "variant_group"
     IMAGE = "image"
+    TYPE = "type"  # what an item is: a product, a guide, an email, a MIME type
+    SENDER = "sender"
+    RECIPIENT = "recipient"
+    SHARED_WITH = "shared_with"
+    ATTENDEES = "attendees"
+    PEOPLE = "people"  # involved in some way that the field does not say
+    SENT = "sent"
+    MODIFIED = "modified"
+    START = "start"
+    DUE = "due"
+
+
+PEOPLE = (Role.SENDER, Role.RECIPIENT, Role.AUTHOR, Role.SHARED_WITH, Role.ATTENDEES, Role.PEOPLE)
+DATES = (Role.DATE, Role.SENT, Role.MODIFIED, Role.START, Role.DUE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +53,7 @@ class Roles:
     fields: dict[Role, tuple[str, ...]] = field(default_factory=dict)  # source paths, the main one first
     prices: tuple[PriceField, ...] = ()  # the default first; a request can show that another applies
     currency: str | None = None  # ISO 4217
+    whole_days: tuple[str, ...] = ()  # date fields with no time of day
 
     def of(self, role: Role) -> tuple[str, ...]:
         return self.fields.get(role, ())

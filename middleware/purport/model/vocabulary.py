@@ -2,11 +2,13 @@
 
 import math
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from purport.model.roles import Role
+from purport.model.sentence import SHOP_INTENTS, ContentType, Intent
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Vocabulary:
     """Each count is a number of products. A phrase is its tokens' texts, joined by spaces, without marks."""
 
@@ -20,6 +22,22 @@ class Vocabulary:
     heads: dict[str, int] = field(default_factory=dict)  # stems that say what a product is
     rivals: dict[str, str] = field(default_factory=dict)  # with `laptop`, these words make it something else
     allies: dict[str, str] = field(default_factory=dict)  # and these, such as `ssd`, make it a laptop
+    types: tuple[ContentType, ...] = ()
+    people: dict[str, int] = field(default_factory=dict)  # each word in a person's name, and each two side by side
+
+    @cached_property
+    def is_an_office(self) -> bool:
+        return any(one.kind.intent not in SHOP_INTENTS for one in self.types) or bool(self.people)
+
+    @cached_property
+    def is_mixed(self) -> bool:
+        """Whether it holds anything but products."""
+        return self.is_an_office or any(one.kind.intent is not Intent.PRODUCT for one in self.types)
+
+    @cached_property
+    def name_starts(self) -> frozenset[str]:
+        """The first two words of every name, since a shopper may leave off its article."""
+        return frozenset(word for names in self.names.values() for name in names for word in name.split()[:2])
 
     def rarity(self, products: int) -> float:
         """The inverse document frequency of something that so many products have, from 0 to about 1."""

@@ -24,15 +24,12 @@ def limit_filter(limit: Limit, target: Target) -> Json | None:
     if limit.on == "price":
         price = _price(target, limit.currencies)
         return _price_filter(limit, price, target) if price else None
-    name = _field(limit.on, target)
-    if name is None:
-        return None
-    field = target.profile.schema.get(name)
-    if limit.on == "date":
-        clause = {"range": {name: _date_bounds(_bounds(limit), field.type if field else "date")}}
-    else:
-        clause = _range(name, _bounds(limit), target)
-    return within(field, clause) if field else clause
+    clauses = []
+    for name in _fields(limit, target):
+        field = target.profile.schema.get(name)
+        clause = (_date_range if limit.on == "date" else _range)(name, _bounds(limit), target)
+        clauses.append(within(field, clause) if field else clause)
+    return any_of(clauses) if clauses else None
 
 
 def order_sort(order: Order, target: Target) -> list[Json]:
@@ -40,14 +37,15 @@ def order_sort(order: Order, target: Target) -> list[Json]:
     if order.on == "price":
         price = _price(target)
         return [_price_sort(price, direction, target)] if price else []
-    name = _field(order.on, target)
-    if name is None:
-        return []
+    return [_field_sort(name, order, direction, target) for name in _fields(order, target)]
+
+
+def _field_sort(name: str, order: Order, direction: Json, target: Target) -> Json:
     field = target.profile.schema.get(name)
     rows = {"nested": {"path": field.nested_path}} if field and field.nested_path else {}
     if order.on == "rating" and _is_written(name, target):
-        return [_script_sort(name, None, direction | rows)]
-    return [{name: direction | rows | {"unmapped_type": field.type if field else "long"}}]
+        return _script_sort(name, None, direction | rows)
+    return {name: direction | rows | {"unmapped_type": field.type if field else "long"}}
 
 
 def _price(target: Target, currencies: tuple[str, ...] = ()) -> PriceField | None:
@@ -76,8 +74,10 @@ def _script_sort(name: str, otherwise: str | None, options: Json) -> Json:
     return {"_script": options | {"type": "number", "script": {"source": _FIRST_NUMBER, "params": params}}}
 
 
-def _field(role: str, target: Target) -> str | None:
-    return next(iter(target.profile.roles.of(Role(role))), None)
+def _fields(meaning: Limit | Order, target: Target) -> list[str]:
+    """The main field of each role that it concerns."""
+    roles = meaning.dates if meaning.on == "date" else (Role(meaning.on),)
+    return [name for role in roles for name in target.profile.roles.of(role)[:1]]
 
 
 def _bounds(limit: Limit, scale: int = 1) -> Json:
@@ -86,6 +86,13 @@ def _bounds(limit: Limit, scale: int = 1) -> Json:
     return {
         name: end if isinstance(end, str) else round(end * scale, 4) for name, end in ends.items() if end is not None
     }
+
+
+def _date_range(name: str, bounds: Json, target: Target) -> Json:
+    field = target.profile.schema.get(name)
+    if name in target.profile.roles.whole_days or (field and field.type not in DATE_TYPES):
+        bounds = {side: moment[:10] for side, moment in bounds.items()}
+    return {"range": {name: _date_bounds(bounds, field.type if field else "date")}}
 
 
 def _date_bounds(bounds: Json, field_type: str) -> Json:

@@ -1,23 +1,25 @@
 """Limits and orders on dates: `released in 2023`, `since march 2021`, `in the last 30 days`, `newest`."""
 
 from collections.abc import Iterator
-from datetime import date, timedelta
+from datetime import date
 from typing import NamedTuple
 
 from purport.model.lexicon import Lexicon
 from purport.model.limits import Limit
 from purport.model.reading import Evidence, Meaning, Reading
+from purport.model.roles import Role
 from purport.model.text import Text
+from purport.understand.calendar import holding, shifted
 from purport.understand.comparators import Bound, Comparators, Relation
 from purport.understand.limits import Orders, has_field, is_title
 from purport.understand.number import Numbers
+from purport.understand.periods import Tense
 from purport.understand.phrases import Phrases, listed_phrases, tabled_phrases
-from purport.understand.recogniser import Context
+from purport.understand.recogniser import Context, Triggers
+from purport.understand.stretches import Stretches
 
 _FIRST_YEAR = 1800
 _MOST_UNITS = 1000
-_DAYS = {"day": 1, "week": 7}
-_MONTHS = {"month": 1, "year": 12}
 
 
 class _Period(NamedTuple):
@@ -44,12 +46,21 @@ class Dates:
             for name in names.split()
             for link in ("", *entry.get("month_links", ()))
         )
+        self._stretches = Stretches(lexicon)
+        self.triggers = (
+            Triggers(patterns=(r"[12]\d{3}$",)) | self._orders.triggers | self._units.triggers | self._cues.triggers
+        )
 
     def __call__(self, text: Text, context: Context) -> Iterator[Reading[Meaning]]:
         if not has_field(context.profile, "date"):
             return
         yield from self._orders(text, context.profile)
-        for reading in (*self._absolute(text, context), *self._from_today(text, context.now.date())):
+        found = (
+            *self._absolute(text, context),
+            *self._from_today(text, context.now.date()),
+            *self._cued(text, context),
+        )
+        for reading in found:
             if not is_title(text, reading.first, reading.last, context.profile):
                 yield reading
 
@@ -58,7 +69,7 @@ class Dates:
             if len(word) == 4 and word.isdecimal() and _FIRST_YEAR <= int(word) <= last_year:
                 month = self._months.before(text.words, at)
                 start = date(int(word), month.value if month else 1, 1)
-                end = _shifted(start, "month" if month else "year", 1)
+                end = shifted(start, "month" if month else "year", 1)
                 yield _Period(month.first if month else at, at + 1, start, end, f"{start:%B %Y}" if month else word)
 
     def _absolute(self, text: Text, context: Context) -> Iterator[Reading[Meaning]]:
@@ -77,6 +88,19 @@ class Dates:
         """`before 2000` does, and `under 2000` does not."""
         return any(self._of_time.find(text.words[bound.first : bound.last]))
 
+    def _cued(self, text: Text, context: Context) -> Iterator[Reading[Meaning]]:
+        """`added yesterday`, `released a few weeks ago`, but not `new summer dresses`."""
+        for first, last, _ in self._cues.find(text.words):
+            if last < len(text.words) and self._stretches.may_start(text.words[last]):
+                stretch = next(self._stretches.find(text, last, len(text.words), context.now, Tense.PAST), None)
+                is_a_time = (
+                    stretch
+                    and stretch.first == last
+                    and (("month:" in stretch.symbols and stretch.opening) or not stretch.is_a_name)
+                )
+                if stretch and is_a_time and stretch.opening != "for":
+                    yield Reading(first, stretch.last, stretch.limit(context.now, (Role.DATE,)))
+
     def _from_today(self, text: Text, today: date) -> Iterator[Reading[Meaning]]:
         """Whole days, so that every page of one search has the same limit."""
         for first, last, kind in self._relative.find(text.words):
@@ -89,25 +113,12 @@ class Dates:
                 continue
             label = text.typed(first, unit.last).lower()
             if count or kind == "recent":
-                limit = Limit("date", label, low=str(_shifted(today, unit.value, -int(count.value if count else 1))))
+                limit = Limit("date", label, low=str(shifted(today, unit.value, -int(count.value if count else 1))))
             else:
-                start = _shifted(_start_of(today, unit.value), unit.value, -(kind == "previous"))
-                limit = Limit("date", label, str(start), str(_shifted(start, unit.value, 1)), high_included=False)
+                start = holding(today, unit.value, -(kind == "previous")).first
+                limit = Limit("date", label, str(start), str(shifted(start, unit.value, 1)), high_included=False)
             evidence = Evidence.WORDING if cue or kind == "recent" else Evidence.GUESS
             yield Reading(cue.first if cue else first, unit.last, limit, evidence)
-
-
-def _start_of(day: date, unit: str) -> date:
-    if unit in _MONTHS:
-        return date(day.year, day.month if unit == "month" else 1, 1)
-    return day - timedelta(days=day.weekday() if unit == "week" else 0)
-
-
-def _shifted(day: date, unit: str, count: int) -> date:
-    if unit in _DAYS:
-        return day + timedelta(days=count * _DAYS[unit])
-    year, month = divmod(day.year * 12 + day.month - 1 + count * _MONTHS[unit], 12)
-    return date(year, month + 1, 1) + timedelta(days=day.day - 1)
 
 
 def _limit(bound: Bound[_Period]) -> Limit:

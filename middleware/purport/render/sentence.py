@@ -1,0 +1,96 @@
+"""Clauses for the kind of item that a sentence asks for, and for the people that it names."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from purport.model.json import Json
+from purport.model.reading import Meaning, Reading
+from purport.model.roles import PEOPLE, Role
+from purport.model.schema import KEYWORD_TYPES, Field
+from purport.model.sentence import ME, Person, Wanted
+from purport.render.clauses import any_of, unless, worth
+from purport.render.places import Place, Places, anywhere
+from purport.render.target import OWN_SUBFIELD, Target, within
+from purport.understand.tokens import fold
+
+LIKELY_TYPE = 5  # points, about those of one word in a title
+# What stands in for a role, in an item that has no such field: slides have no sender, so they are `from` their author.
+_STAND_INS = {
+    Role.SENDER: (Role.AUTHOR, Role.PEOPLE),
+    Role.AUTHOR: (Role.SENDER, Role.PEOPLE),
+    Role.RECIPIENT: (Role.SHARED_WITH, Role.ATTENDEES, Role.PEOPLE),
+    Role.SHARED_WITH: (Role.RECIPIENT, Role.ATTENDEES, Role.PEOPLE),
+}
+_WORD = re.compile(r"[^\W_]+")
+_BETWEEN_WORDS = "[^a-zA-Z0-9À-ɏ]"
+_BETWEEN_ADDRESSES = '[\\<\\>,;\\" ]'
+
+
+def type_clause(wanted: Wanted, target: Target) -> Json:
+    values: dict[str, list[str]] = {}
+    for one in wanted.types:
+        values.setdefault(one.field, []).append(one.value)
+    return any_of(clause for source, some in values.items() for clause in _has_value(source, some, target))
+
+
+def likely_types(readings: Sequence[Reading[Meaning]], target: Target) -> Iterator[Json]:
+    for reading in readings:
+        if isinstance(reading.meaning, Wanted) and not reading.meaning.filters:
+            yield worth(LIKELY_TYPE, type_clause(reading.meaning, target))
+
+
+def _has_value(source: str, values: list[str], target: Target) -> Iterator[Json]:
+    if whole := _whole(target.indexed(source)):
+        yield within(whole, {"terms": {whole.name: values}})
+    elif worded := _worded(target.indexed(source)):
+        yield within(worded, any_of(Place(worded, None, 1).phrase(value) for value in values))
+
+
+def person_clause(person: Person, target: Target, places: Places, or_mentioned: bool = True) -> Json | None:
+    if person.unapplied:
+        return None
+    own = _sources(PEOPLE if person.role is Role.PEOPLE else (person.role,), target)
+    ways = list(_named(person, own, target))
+    if stand_ins := list(_named(person, _sources(_STAND_INS.get(person.role, ()), target), target)):
+        fields = [field for source in own for field in target.indexed(source)[:1]]
+        ways.append(unless(any_of(stand_ins), *(within(one, {"exists": {"field": one.name}}) for one in fields)))
+    if or_mentioned and person.or_mentioned and (names := [name for name in person.names if name != ME]):
+        ways.append(anywhere(places.all, names))
+    return any_of(ways) if ways else None
+
+
+def _sources(roles: Sequence[Role], target: Target) -> list[str]:
+    return [source for role in roles for source in target.profile.roles.of(role)]
+
+
+def _named(person: Person, sources: list[str], target: Target) -> Iterator[Json]:
+    for fields in map(target.indexed, sources):
+        whole, worded = _whole(fields), _worded(fields)
+        for name in person.names:
+            user = person.user if name == ME else None
+            # An analyzer keeps `julia.meyer@` in one piece and drops `Will`, so the whole value is looked into too.
+            if whole:
+                pattern = _identity_pattern(user) if user else _name_pattern(name)
+                yield within(whole, {"regexp": {whole.name: {"value": pattern, "case_insensitive": True}}})
+            if worded:
+                yield within(worded, Place(worded, None, 1).phrase(user or name))
+
+
+def _name_pattern(name: str) -> str:
+    spellings = dict.fromkeys((name, fold(name)))
+    either = "|".join(f"{_BETWEEN_WORDS}+".join(_WORD.findall(spelling)) for spelling in spellings)
+    return f"(.*{_BETWEEN_WORDS})?({either})({_BETWEEN_WORDS}.*)?"
+
+
+def _identity_pattern(user: str) -> str:
+    escaped = "".join(letter if letter.isalnum() else f"\\{letter}" for letter in user)
+    return f"(.*{_BETWEEN_ADDRESSES})?{escaped}({_BETWEEN_ADDRESSES}.*)?"
+
+
+def _whole(fields: list[Field]) -> Field | None:
+    return next((field for field in fields if field.type in KEYWORD_TYPES), None)
+
+
+def _worded(fields: list[Field]) -> Field | None:
+    usable = [field for field in fields if field.splits_words and not field.makes_grams]
+    return min(usable, key=lambda field: (field.name.endswith(f".{OWN_SUBFIELD}"), field.stems), default=None)

@@ -1,0 +1,99 @@
+"""The words of a request that ask for something and say nothing of what: `I am looking for a`, `please`."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from purport.model.lexicon import Lexicon
+from purport.model.profile import Profile
+from purport.model.reading import Evidence, Reading
+from purport.model.sentence import Framing
+from purport.model.text import Shape, Text
+from purport.understand.draft import MARK, PREPOSITIONS, WORD, Draft
+from purport.understand.limits import titles_with
+from purport.understand.patterns import expanded_table
+from purport.understand.phrases import Phrases
+
+_LITTLE = PREPOSITIONS | {"article", "and", "or", "possessive", MARK}
+
+
+class ShopFraming:
+    """A shop's words are too many for loose ones to be dropped, so only whole phrases are."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        entries = list(expanded_table(lexicon, "sentences", "shop"))
+        self._openers, self._greetings, self._continuations, self._asides = (
+            Phrases(entry for entry in entries if entry[1] == key)
+            for key in ("openers", "greetings", "continuations", "asides")
+        )
+        self.first_words = frozenset({*self._openers.starts, *self._greetings.starts, "what", "which"})
+
+    def __call__(self, text: Text, profile: Profile) -> Iterator[Reading[Framing]]:
+        last = self._opening(text)
+        asides = list(self._asides.find(text.words[last:])) if last or text.words[0] in ("what", "which") else []
+        if last == len(text.words) or not (last or asides) or _is_a_title(text, profile):
+            return
+        if last and "how" in text.words[:last]:
+            yield from _hints(text, 0, last)  # the reader of questions has a use for it
+        else:
+            yield _framing(text, 0, last or 1, Evidence.WORDING)
+        for aside in asides:
+            yield _framing(text, last + aside.first, last + aside.last, Evidence.HINT)
+
+    def _opening(self, text: Text) -> int:
+        """Where the opening ends, or 0."""
+        at = last = 0
+        while at < len(text.words):
+            tables = (self._openers, self._continuations if last else self._greetings)
+            if found := max(
+                filter(None, (table.at(text.words, at) for table in tables)), key=lambda one: one.last, default=None
+            ):
+                at = found.last
+                last = last if found.value == "greetings" else at
+            elif text.words[at] in ",!:":
+                at += 1
+            else:
+                break
+        return last
+
+
+def _is_a_title(text: Text, profile: Profile) -> bool:
+    """`How to Train Your Dragon` and `I Want My Hat Back` are on the shelf."""
+    words = [at for at, token in enumerate(text.tokens) if token.shape is not Shape.MARK][1:5]
+    return all(titles_with(text, at, profile) for at in words) and len(words) > 1 and _all_paired(text, profile)
+
+
+def _all_paired(text: Text, profile: Profile) -> bool:
+    seams = [
+        titles_with(text, at, profile) > 0
+        for at, token in enumerate(text.tokens)
+        if at and token.shape is not Shape.MARK
+    ]
+    return all(seams) or (all(seams[:-1]) and len(seams) > 3)
+
+
+def leftovers(draft: Draft) -> Iterator[Reading[Framing]]:
+    """All that no step has read, but for the topic's words and the little ones between them."""
+    read = {at for reading in draft.readings for at in range(reading.first, reading.last)}
+
+    def is_framing(at: int) -> bool:
+        if at in read or draft.tag(at) in (WORD, "kind", "not"):
+            return False
+        neighbours = draft.tag(draft.before(at, _LITTLE)), draft.tag(draft.after(at, _LITTLE))
+        if draft.tag(at) == MARK:
+            return draft.words[at] in ",.?!:;" and neighbours != (WORD, WORD)
+        return draft.tag(at) not in _LITTLE or neighbours != (WORD, WORD)
+
+    for is_dropped, run in groupby(range(len(draft.words)), is_framing):
+        places = list(run)
+        if is_dropped and any(draft.tag(at) != MARK for at in places):
+            yield from _hints(draft.text, places[0], places[-1] + 1)
+
+
+def _hints(text: Text, first: int, last: int) -> Iterator[Reading[Framing]]:
+    """As one reading if no other wants any of its words; else without the first, or word by word."""
+    spans = {(first, last), (min(first + 1, last - 1), last), *((at, at + 1) for at in range(first, last))}
+    return (_framing(text, *span, Evidence.HINT) for span in sorted(spans))
+
+
+def _framing(text: Text, first: int, last: int, evidence: Evidence) -> Reading[Framing]:
+    return Reading(first, last, Framing(text.typed(first, last)), evidence)

@@ -1,0 +1,56 @@
+"""spaCy's trained pipeline, where one is installed. It settles what the lexicon and the index leave in doubt."""
+
+import logging
+import threading
+from collections.abc import Callable
+from functools import cache
+from importlib.util import find_spec
+from typing import NamedTuple
+
+log = logging.getLogger(__name__)
+PIPELINE = "en_core_web_sm"
+
+
+class Parsed(NamedTuple):
+    start: int  # in characters
+    end: int
+    is_a_person: bool
+    is_a_place: bool
+    is_a_noun: bool  # a common one
+    is_a_subject: bool  # of a clause within the sentence
+
+
+Parse = Callable[[str], list[Parsed]]
+
+
+@cache
+def load_parser() -> Parse | None:
+    """Takes seconds, so it is called when an index's profile is loaded, never for a request."""
+    if find_spec(PIPELINE) is None:
+        return None
+    import spacy  # slow to import, and no shop needs it
+
+    try:
+        pipeline = spacy.load(PIPELINE, exclude=["lemmatizer", "senter"])
+    except (OSError, ValueError) as error:
+        log.warning("%s cannot be loaded (%s). Run `purport parser` to install it again.", PIPELINE, error)
+        return None
+    lock = threading.Lock()
+
+    def parse(text: str) -> list[Parsed]:
+        # Outside a memory zone, which admits one thread, spaCy would keep every word that was ever typed.
+        with lock, pipeline.memory_zone():
+            return [
+                Parsed(
+                    token.idx,
+                    token.idx + len(token),
+                    token.ent_type_ == "PERSON",
+                    token.ent_type_ in ("GPE", "LOC", "FAC", "EVENT"),
+                    token.pos_ in ("NOUN", "ADJ"),
+                    token.dep_ == "nsubj",
+                )
+                for token in pipeline(text)
+            ]
+
+    pipeline("The first call sets up what the later ones use.")
+    return parse

@@ -1,0 +1,116 @@
+"""Where a person's name starts and ends, whether or not the index lists it and however it is capitalised."""
+
+from enum import IntEnum
+
+from purport.model.lexicon import Lexicon
+from purport.model.text import Shape
+from purport.understand.draft import WORD, Draft, Tagger
+from purport.understand.patterns import expanded_list
+from purport.understand.tokens import phrase
+
+_MOST_WORDS = 4
+_MAY_BE_A_NAME = frozenset({WORD, "will"})
+
+
+class Likeness(IntEnum):
+    NONE = 0
+    UNUSUAL = 1  # no everyday word, or one with a capital
+    NAME = 2
+
+
+class PersonalNames:
+    def __init__(self, lexicon: Lexicon, tagger: Tagger) -> None:
+        def spaced(key: str) -> frozenset[str]:
+            return frozenset(word for entry in lexicon["people"].values() for word in entry[key].split())
+
+        self._given, self._given_or_word, self._common = spaced("given"), spaced("given_or_word"), spaced("common")
+        self._endings = tuple(spaced("endings"))
+        self._titles = expanded_list(lexicon, "people", "titles")
+        self._particles = expanded_list(lexicon, "people", "particles")
+        self._verbs = tagger.verbs
+
+    def likeness(self, draft: Draft, at: int) -> Likeness:
+        """Of the word at a place, as the first of a name."""
+        if (
+            draft.tag(at) not in _MAY_BE_A_NAME
+            or draft.text.tokens[at].shape is not Shape.WORD
+            or draft.is_inside_a_word(at)
+        ):
+            return Likeness.NONE
+        word, has_capital = draft.words[at], at > 0 and draft.is_capitalised(at)
+        if word in self._given or word in self._titles or "@" in draft.words[at : _word_end(draft, at)]:
+            return Likeness.NAME
+        if word in self._given_or_word:
+            return Likeness.NAME if has_capital or draft.words[at + 1 : at + 2] == ("'",) else Likeness.UNUSUAL
+        if self._is_everyday(draft, at):
+            return Likeness.UNUSUAL if has_capital and word not in self._common else Likeness.NONE
+        return Likeness.NAME if word in draft.context.profile.vocabulary.people else Likeness.UNUSUAL
+
+    def is_a_name(self, draft: Draft, at: int) -> bool:
+        """Where the sentence leaves it open, as `photos from Lagos` does, the parser is asked."""
+        likeness = self.likeness(draft, at)
+        if likeness is Likeness.UNUSUAL and not draft.is_acronym(at):
+            token = draft.parsed(at)
+            return token is not None and token.is_a_person
+        return likeness is Likeness.NAME
+
+    def is_vouched_for(self, draft: Draft, name: str) -> bool:
+        word = phrase(name).partition(" ")[0]
+        return word not in self._given and word in draft.context.profile.vocabulary.people
+
+    def end(self, draft: Draft, first: int) -> int:
+        at = _word_end(draft, first)
+        at += draft.words[first] in self._titles and draft.words[at : at + 1] == (".",)
+        for _ in range(_MOST_WORDS - 1):
+            is_led_in = draft.words[first] in self._titles and at <= first + 2
+            if draft.tag(at) != WORD or not (is_led_in or self._goes_on(draft, first, at)):
+                break
+            at = _word_end(draft, at)
+        return at
+
+    def name(self, draft: Draft, first: int, last: int) -> str:
+        """Without a title, which indexes leave out."""
+        if draft.words[first] in self._titles and last > first + 1:
+            first += 1 + (draft.words[first + 1] == "." and last > first + 2)
+        return draft.text.typed(first, last)
+
+    def _goes_on(self, draft: Draft, first: int, at: int) -> bool:
+        word, people = draft.words[at], draft.context.profile.vocabulary.people
+        if f"{draft.words[at - 1]} {word}" in people:
+            return True
+        if (
+            not word.isalpha()
+            or draft.is_acronym(at)
+            or self._verbs.at(draft.words, at)
+            or "@" in draft.words[first:at]
+        ):
+            return False
+        if word in self._particles and _word_end(draft, at) == at + 1:
+            return draft.tag(at + 1) == WORD
+        if draft.is_capitalised(first) and (first > 0 or draft.is_capitalised(at)):
+            return draft.is_capitalised(at) and word not in self._common
+        is_a_lone_word = draft.tag(_word_end(draft, at)) != WORD or self._verbs.at(draft.words, at + 1) is not None
+        return not self._is_everyday(draft, at) and (is_a_lone_word or word in self._given or at == first + 1)
+
+    def _is_everyday(self, draft: Draft, at: int) -> bool:
+        token, vocabulary = draft.text.tokens[at], draft.context.profile.vocabulary
+        word = token.text
+        if word in self._given:
+            return False
+        if word in self._common or word.removesuffix("s") in self._common or token.stem in self._common:
+            return True
+        as_a_person = vocabulary.people.get(word, 0)
+        if as_a_person or word in vocabulary.words:
+            return vocabulary.title_stems.get(token.stem, 0) > as_a_person or not as_a_person
+        return (len(word) > 5 and word.removesuffix("s").endswith(self._endings)) or word in self._verbs.starts
+
+
+def _word_end(draft: Draft, at: int) -> int:
+    """`Hyun-woo`, `O'Brien` and `ann.lee@example.com` are one word each."""
+    tokens, end = draft.text.tokens, at + 1
+    while end < len(tokens) and tokens[end].glued and draft.tag(end) != "possessive":
+        is_a_link = tokens[end].text in "-'.@_" and end + 1 < len(tokens) and tokens[end + 1].glued
+        if tokens[end].shape is Shape.MARK and not is_a_link:
+            break
+        end += 1
+    return end

@@ -1,0 +1,78 @@
+"""Whole requests: `I need the picture of the Eiffel tower I shared with Julia a week ago`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from purport.model.lexicon import Lexicon
+from purport.model.limits import Limit
+from purport.model.profile import Profile
+from purport.model.reading import Evidence, Meaning, Reading
+from purport.model.sentence import Intent, Kind, Person, Wanted
+from purport.model.text import Text
+from purport.understand.draft import EDGE, MARK, WORD, Draft, Tagger
+from purport.understand.framing import ShopFraming, leftovers
+from purport.understand.intent import Intents, wanted
+from purport.understand.people import People
+from purport.understand.recogniser import Context
+from purport.understand.stretches import Stretches
+from purport.understand.times import find_times, read_order, read_time
+
+MOST_TOKENS = 80  # a longer text is pasted, not asked
+
+
+class Sentences:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._tagger = Tagger(lexicon)
+        self._framing = ShopFraming(lexicon)
+        self._intents = Intents(lexicon, self._tagger)
+        self._people = People(lexicon, self._tagger)
+        self._stretches = Stretches(lexicon)
+
+    def __call__(self, text: Text, context: Context) -> Sequence[Reading[Meaning]]:
+        words, vocabulary = text.words, context.profile.vocabulary
+        if not words or not (vocabulary.is_mixed or words[0] in self._framing.first_words) or len(words) > MOST_TOKENS:
+            return ()
+        return (vocabulary.is_an_office and self._in_an_office(text, context)) or self._in_a_shop(text, context)
+
+    def _in_a_shop(self, text: Text, context: Context) -> list[Reading[Meaning]]:
+        profile = context.profile
+        intents = list(self._intents.in_a_shop(text, profile)) if profile.vocabulary.is_mixed else []
+        framing: list[Reading[Meaning]] = list(self._framing(text, profile))
+        is_shopping = (
+            framing and not intents and framing[0].evidence is Evidence.WORDING and profile.vocabulary.is_mixed
+        )
+        if is_shopping and (product := wanted(Kind(Intent.PRODUCT), profile, filters=False)):
+            framing[0] = replace(framing[0], meaning=product)
+        return [*intents, *framing]
+
+    def _in_an_office(self, text: Text, context: Context) -> list[Reading[Meaning]]:
+        draft = Draft(text, context, self._tagger)
+        if self._intents.asks_how(draft):
+            return []
+        self._intents.read(draft)
+        times = find_times(draft, self._stretches)
+        self._people.read(draft)
+        self._intents.infer(draft)
+        for stretch in times:
+            read_time(draft, self._stretches, stretch)
+        read_order(draft)
+        if _sells(context.profile) and not _is_no_product(draft):
+            return []
+        return [*draft.readings, *leftovers(draft)] if draft.readings or WORD in draft.tags else []
+
+
+def _sells(profile: Profile) -> bool:
+    return bool(profile.roles.prices) or any(one.kind.intent is Intent.PRODUCT for one in profile.vocabulary.types)
+
+
+def _is_no_product(draft: Draft) -> bool:
+    """Where an index holds products too, `picture frame` and `calendar 2027` are among them."""
+    for first, last, meaning, evidence in ((one.first, one.last, one.meaning, one.evidence) for one in draft.readings):
+        if isinstance(meaning, Person | Limit) and evidence is Evidence.WORDING and (draft.intent or draft.verbs):
+            return True
+        if isinstance(meaning, Wanted) and meaning.filters and draft.tag(last) != WORD:
+            vocabulary = draft.context.profile.vocabulary
+            is_sold = draft.text.tokens[last - 1].stem in vocabulary.heads
+            if draft.tag(last) in ("about", "of", "from") or (draft.tag(last) in (EDGE, MARK, "with") and not is_sold):
+                return True
+    return False

@@ -49,6 +49,7 @@ from purport.request.splice import splice
 from purport.resources import load_lexicon
 from purport.results.reader import READING_TIME, ResultReader, nothing_found
 from purport.understand.grammar import Grammar
+from purport.understand.parser import load_parser
 from purport.understand.reader import RECOGNISERS, Reader
 from purport.understand.recogniser import Context
 from purport.understand.rules import Fired, RuleBook, synonym_rules
@@ -57,7 +58,7 @@ from purport.understand.tokens import tokenize
 
 log = logging.getLogger(__name__)
 LONGEST_TEXT = MOST_CHARACTERS
-FEATURES = (*RECOGNISERS, "speech", *WORDING_FEATURES, *SIGNALS, "vectors", "relaxing", "learning")
+FEATURES = (*RECOGNISERS, "speech", *WORDING_FEATURES, *SIGNALS, "vectors", "parser", "relaxing", "learning")
 Request = TypeVar("Request")
 Encode = Callable[[str], Any]  # a query to a NumPy vector of unit length, or None for gibberish
 
@@ -107,6 +108,7 @@ class Rewriter:
         self._predictor = Predictor(learned) if learned else None
         language, off = _language(), self.settings.off
         self._reader = language.reader
+        self._parse = load_parser() if self.profile.vocabulary.is_an_office and "parser" not in off else None
         self._follow(rules or Rules())
         self._embed = None
         if encode and self.profile.encoder and self.profile.dialect.has_knn and "vectors" not in off:
@@ -265,7 +267,7 @@ class Rewriter:
         fired = self._fire(tokenize(without_pointing(text) if options.like else text))
         if has_chips := bool(options.remove or options.literal):
             fired = as_typed(fired, options)
-        context = Context(self.profile, self.settings, options.clock(), options.user)
+        context = Context(self.profile, self.settings, options.clock(), options.user, self._parse)
         readings: Sequence[Reading[Meaning]] = self._reader.read(fired.text, context, fired.literal)
         if has_chips:
             readings = without_removed(fired.text, readings, options)

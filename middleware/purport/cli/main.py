@@ -19,6 +19,7 @@ COMMANDS = {
     "resume": ("purport.cli.pause:resume", "Start rewriting again."),
     "report": ("purport.cli.report:report", "Sum up the query log."),
     "explain": ("purport.cli.explain:explain", "Show how a text is read, and the query it becomes."),
+    "parser": ("purport.cli.parser:parser", "Install the parser that helps to read office requests."),
     "rules": ("purport.cli.rules:rules", "Import synonyms and merchandising rules."),
     "learn": ("purport.cli.learn:learn_command", "Learn to rank from clicks or judgments."),
     "eval": ("purport.cli.evaluate:evaluate", "Measure the gain on your own judgments or clicks."),

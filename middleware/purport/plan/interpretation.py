@@ -7,6 +7,7 @@ from purport.model.code import Code
 from purport.model.json import Json
 from purport.model.limits import Limit
 from purport.model.reading import Dropped
+from purport.model.sentence import Person
 from purport.model.words import Name
 from purport.plan.chips import CORRECTION, SYNONYM, chip_id
 from purport.plan.plan import Origin, Plan
@@ -43,9 +44,12 @@ def interpretation(plan: Plan, confirmed: Container[Span] | None) -> Json:
         meaning = reading.meaning
         if isinstance(meaning, Dropped):
             continue
-        if isinstance(meaning, Name | Code) and not is_shown(reading.first, reading.last):
+        tells = isinstance(meaning, Name | Code) or (isinstance(meaning, Person) and meaning.is_vouched_for)
+        if tells and not is_shown(reading.first, reading.last):
             continue
-        unapplied = {"unapplied": meaning.unapplied} if isinstance(meaning, Limit) and meaning.unapplied else {}
+        unapplied = (
+            {"unapplied": meaning.unapplied} if isinstance(meaning, Limit | Person) and meaning.unapplied else {}
+        )
         kind = meaning.on if isinstance(meaning, Limit) else meaning.kind
         readings.append({"kind": kind, "label": str(meaning), **span(kind, reading.first, reading.last), **unapplied})
     searched = set(plan.places)

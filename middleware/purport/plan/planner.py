@@ -9,6 +9,7 @@ from purport.model.profile import Profile
 from purport.model.question import Question
 from purport.model.reading import Dropped, Meaning, Reading
 from purport.model.roles import Role
+from purport.model.sentence import Framing, Person, Wanted
 from purport.model.settings import Settings
 from purport.model.size import Size
 from purport.model.text import Shape, Text
@@ -21,11 +22,13 @@ from purport.understand.question_verbs import verb_synonyms
 from purport.understand.rules import Fired, Firing, RuleBook
 
 MOST_TERMS = 16  # of a longer query, the weightiest
-_NOT_SEARCHED = (Question, Limit, Order, Exclusion, Dropped)
+_NOT_SEARCHED = (Question, Limit, Order, Exclusion, Person, Framing, Dropped)
 
 
 def is_searched(meaning: Meaning) -> bool:
     """Whether a reading's tokens say what is wanted, not how it is limited."""
+    if isinstance(meaning, Wanted):
+        return meaning.keeps_words
     return not (meaning.is_bound if isinstance(meaning, Size) else isinstance(meaning, _NOT_SEARCHED))
 
 
@@ -80,6 +83,8 @@ class Planner:
             return self._settings.filter_colours and meaning.of is None
         if isinstance(meaning, Code):
             return meaning.required
+        if isinstance(meaning, Wanted | Person | Framing):
+            return meaning.filters
         return not (is_searched(meaning) or isinstance(meaning, Question | Dropped))
 
     def _trimmed(self, text: Text, places: list[int]) -> list[int]:

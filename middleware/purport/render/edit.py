@@ -10,6 +10,7 @@ from purport.model.limits import Limit, Order
 from purport.model.reading import Evidence
 from purport.model.roles import Role
 from purport.model.scope import Edit, Reword
+from purport.model.sentence import Person, Wanted
 from purport.model.size import Size
 from purport.model.words import Colour, Name
 from purport.plan.interpretation import Span, corrections
@@ -22,6 +23,7 @@ from purport.render.exclusion import denial_clause, exclusion_clause
 from purport.render.limits import limit_filter, order_sort
 from purport.render.places import Places, anywhere
 from purport.render.rules import action_filters, apply_actions, widen
+from purport.render.sentence import person_clause, type_clause
 from purport.render.signals import Signals
 from purport.render.size import same_size_spellings, size_filter
 from purport.render.stock import in_stock
@@ -128,6 +130,8 @@ class Rendering:
                 found[span] = any_of(clause for _, clause in self._terms.in_own_field(meaning))
             elif isinstance(meaning, Code):
                 found[span] = code_clause(meaning, self._target) or NOTHING
+            elif isinstance(meaning, Person) and meaning.is_vouched_for:
+                found[span] = person_clause(meaning, self._target, self._places, or_mentioned=False) or NOTHING
         return found
 
     @cached_property
@@ -137,6 +141,12 @@ class Rendering:
     def _filter(self, meaning: object) -> Json | None:
         if isinstance(meaning, Limit):
             return limit_filter(meaning, self._target)
+        if isinstance(meaning, Order) and meaning.limit:
+            return limit_filter(meaning.limit, self._target)
+        if isinstance(meaning, Wanted):
+            return type_clause(meaning, self._target)
+        if isinstance(meaning, Person):
+            return person_clause(meaning, self._target, self._places)
         if isinstance(meaning, Size):
             return size_filter(meaning, self._target)
         if isinstance(meaning, Colour):

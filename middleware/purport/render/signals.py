@@ -14,6 +14,7 @@ from purport.render.clauses import all_of, any_of, unless, worth
 from purport.render.exclusion import denial_clause
 from purport.render.places import Place, Places, scored
 from purport.render.question import question_clauses
+from purport.render.sentence import likely_types
 from purport.render.stock import in_stock
 from purport.render.target import Target, within
 from purport.render.terms import TermClauses
@@ -49,6 +50,7 @@ class Signals:
             "colours": lambda: self._in_own_field(Colour, self._weights.colour_field),
             "negation": self._denials,
             "questions": lambda: question_clauses(self._plan, self._target, self._places, self._terms.speller),
+            "sentences": lambda: likely_types(self._plan.readings, self._target),
             "stock": self._stock,
             "variants": self._same_variant,
         }

@@ -17,11 +17,13 @@ from purport.understand.negation import Exclusions
 from purport.understand.question import Questions
 from purport.understand.rating import Ratings
 from purport.understand.recogniser import Context, Recogniser
+from purport.understand.sentence import Sentences
 from purport.understand.size import Sizes
 
 # Of two readings with the same length and evidence, the one from the earlier recogniser wins.
 RECOGNISERS: dict[str, Callable[[Lexicon], Recogniser]] = {
     "questions": Questions,
+    "sentences": Sentences,
     "prices": Prices,
     "ratings": Ratings,
     "dates": Dates,

@@ -9,6 +9,7 @@ from purport.model.profile import Profile
 from purport.model.reading import Meaning, Reading
 from purport.model.settings import Settings
 from purport.model.text import Text
+from purport.understand.parser import Parse
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +18,7 @@ class Context:
     settings: Settings = field(default_factory=Settings)
     now: datetime = field(default_factory=lambda: datetime.now(UTC))  # in the caller's zone
     user: str | None = None  # who `I` and `my` are
+    parse: Parse | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -26,7 +26,8 @@ def as_typed(fired: Fired, options: Options) -> Fired:
 
 
 def refuses_corrections(options: Options) -> bool:
-    return any(chip.startswith(f"{CORRECTION}:") for chip in (*options.remove, *options.literal))
+    chips = options.remove + options.literal
+    return bool(chips) and any(chip.startswith(f"{CORRECTION}:") for chip in chips)
 
 
 def without_removed(text: Text, readings: Sequence[Reading[Meaning]], options: Options) -> list[Reading[Meaning]]:

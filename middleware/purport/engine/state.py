@@ -17,8 +17,8 @@ from purport.model.json import Json
 T = TypeVar("T")
 
 FORMATS: dict[str, int] = {}  # the kinds whose format version is no longer 1
-# Small Amazon OpenSearch Service instances refuse a request of over 10 MiB, and base64 adds a third.
-PART_BYTES = 4 * 2**20
+# A worker answers nothing while it decodes a part, and small hosted clusters refuse a request of over 10 MiB.
+PART_BYTES = 2**19
 _INDEX_BODY = {
     "settings": {"index.hidden": True, "number_of_shards": 1, "auto_expand_replicas": "0-1"},
     "mappings": {"dynamic": False, "properties": {key: {"type": "keyword"} for key in ("kind", "name", "revision")}},

@@ -10,7 +10,7 @@ from opensearchpy import NotFoundError, OpenSearch
 from purport.catalogue.schema import flatten
 from purport.engine.state import DamagedState, StateStore
 from purport.index.analysis import with_traits
-from purport.index.slices import StoredProfile, joined
+from purport.index.slices import StoredProfile, joined, sliced
 from purport.model.errors import PurportError
 from purport.model.json import Json
 from purport.model.profile import Profile
@@ -96,5 +96,5 @@ def save_profile(
         earlier = load_attachment(client, profile.name)
         attachment = replace(earlier, fingerprint=read_fingerprint(client, profile.name), built_at=time.time())
     store = StateStore(client)
-    store.put("profile", profile.name, profile, replacing)
+    store.put("profile", profile.name, sliced(profile), replacing)
     store.put("attachment", profile.name, attachment)

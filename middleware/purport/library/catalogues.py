@@ -15,7 +15,7 @@ from opensearchpy import OpenSearch, OpenSearchException
 from purport.embed.encoder import load_encoder
 from purport.embed.model import ModelError
 from purport.engine.state import DamagedState, StateStore
-from purport.index.profiles import load_attachment
+from purport.index.profiles import load_attachment, load_profile
 from purport.index.refresh import CHECK_SECONDS, Refresher
 from purport.library.names import IndexNames, is_managed, read_names
 from purport.library.pictures import look_at
@@ -140,7 +140,7 @@ class Catalogues:
         is_damaged = old.is_damaged
         if version[:2] != old.version[:2]:
             try:
-                profile, is_damaged = self._store.get("profile", name, Profile), False
+                profile, is_damaged = load_profile(self._client, name), False
             except PurportError as error:
                 log.error("%s", error)
                 is_damaged = isinstance(error, DamagedState)

@@ -14,9 +14,9 @@ from msgspec.structs import replace
 from purport.model.errors import PurportError
 from purport.model.json import Json
 from purport.model.options import Options
-from purport.model.outcome import Outcome
+from purport.model.outcome import READS_HITS, Outcome
 from purport.proxy.answer import Answer
-from purport.proxy.hiding import exclude_in_body
+from purport.proxy.hiding import SOURCE_PARAMS, exclude_in_body
 from purport.proxy.messages import MAX_PARSED, Refusal, Reply, Request
 from purport.proxy.point_in_time import indexes_of
 from purport.proxy.route import Route
@@ -30,6 +30,8 @@ _TEXT_HEADERS = {"x-purport-text": "text", "x-purport-user": "user", "x-purport-
 _OWN_HEADERS = frozenset({*_TEXT_HEADERS, "x-purport-rewrite", "x-purport-interpretation"})
 # These choose the documents that a search can see, so its probes need them too.
 SCOPING = ("routing", "preference", "ignore_unavailable", "allow_no_indices", "expand_wildcards", "search_pipeline")
+# These choose what of its hits a search is shown, and outrank its body.
+SHOWING = (*SOURCE_PARAMS, "_source_include", "_source_exclude", "stored_fields", "filter_path", "terminate_after")
 
 
 @dataclass(slots=True, eq=False)
@@ -105,6 +107,8 @@ class Single:
         search.meaning, self.unlifted = lift_params(params, search.body)
         if "min_score" in params:
             search.meaning = {**search.meaning, "min_score": float(params["min_score"])}
+        if self.is_count or params.get("size") == "0":
+            search.meaning = {**search.meaning, "size": 0}
         self.searches = [search]
 
     def pack(self, searches: list[Search]) -> Request:
@@ -181,7 +185,10 @@ def probe_request(request: Request, search: Search, body: Json, timeout: float) 
         path, body = "/_search", {**body, "pit": search.body["pit"]}
     headers["content-type"] = "application/json"
     content = msgspec.json.encode(body)
-    query = urlencode(search.scoping) if search.scoping else ""
+    params = search.scoping
+    if body.get("stats") == [READS_HITS]:
+        params = params | {name: value for name, value in request.params.items() if name in SHOWING}
+    query = urlencode(params) if params else ""
     return Request("POST", path, query, headers, content, timeout=timeout, repeatable=True, caller=request.caller)
 
 

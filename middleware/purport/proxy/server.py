@@ -6,6 +6,7 @@ holds a slash would reach the cluster as another path.
 
 import gc
 import resource
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -67,6 +68,8 @@ def run(app: WSGIApplication, address: str, workers: int, **hooks: Callable[...,
     if 0 <= soft < OPEN_FILES:
         with suppress(ValueError):
             resource.setrlimit(resource.RLIMIT_NOFILE, (min(OPEN_FILES, hard) if hard > 0 else OPEN_FILES, hard))
+    # While a new profile is being prepared, a request waits this long for its turn after each read and write.
+    sys.setswitchinterval(0.001)
     # Workers are forked from this process. Frozen, its objects are never touched by their collectors, so stay shared.
     gc.freeze()
     Server(app, {**OPTIONS, "bind": address, "workers": workers, **hooks}).run()

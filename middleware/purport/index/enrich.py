@@ -20,6 +20,7 @@ from purport.model.profile import FACTS
 from purport.model.roles import PriceField, Role, Roles
 from purport.model.vector import VECTOR, vector_field, vector_key
 from purport.resources import load_lexicon
+from purport.rewrite.depictions import load_depictions
 
 WITHOUT_VECTORS: Json = {"_source_excludes": f"{FACTS}.{VECTOR}"}
 _EMBEDDED_CHARACTERS = 300
@@ -86,7 +87,6 @@ class Enricher:
         self._roles = manifest.roles
         self._model = manifest.encoder
         self._looks = manifest.looks
-        self._pictures = PictureFacts(load_lexicon())
         self.gallery = gallery
         self.survey = Survey(load_lexicon())
 
@@ -104,7 +104,7 @@ class Enricher:
         if self._roles.prices and (amounts := prices_in(source, self._roles.prices[0])):
             facts["price"] = amounts
         if sight := sights.get(self.gallery.key(source) or ""):
-            facts[PICTURE], passages = self._pictures.read(product, sight, has_price="price" in facts)
+            facts[PICTURE], passages = PictureFacts(load_depictions()).read(product, sight, has_price="price" in facts)
             product = replace(product, passages=product.passages + passages)
             if self._looks and sight.look:
                 facts[VECTOR] = {vector_key(self._looks): sight.look}

@@ -13,8 +13,8 @@ import msgspec
 from opensearchpy import OpenSearch
 
 from purport import vision
-from purport.catalogue.pictures import is_untitled
-from purport.catalogue.product import values_at
+from purport.catalogue.pictures import PictureFacts
+from purport.catalogue.product import read_product, values_at
 from purport.index.held import digest, held_facts, whole_numbers
 from purport.index.manifest import Manifest
 from purport.model.errors import PurportError
@@ -23,6 +23,7 @@ from purport.model.picture import PICTURE, Sight
 from purport.model.profile import FACTS
 from purport.model.roles import Role, Roles
 from purport.model.vector import VECTOR, vector_field, vector_key
+from purport.rewrite.depictions import load_depictions
 from purport.vision.fetch import Fetcher, shown
 from purport.vision.limits import BadPicture
 
@@ -113,7 +114,8 @@ class Gallery:
         is_unchanged = held and held.stamp == stamp
         if held and is_unchanged and not self._access.reread and (held.look or not self._manifest.looks):
             return held
-        sight = self._analyse(Sight(key, stamp), id, found, is_untitled(source, self._manifest.roles), deadline)
+        is_untitled = not PictureFacts(load_depictions()).title_words(read_product(id, source, self._manifest.roles))
+        sight = self._analyse(Sight(key, stamp), id, found, is_untitled, deadline)
         return sight or (held if is_unchanged else None)
 
     def _analyse(self, sight: Sight, id: str, found: list[str], wants_labels: bool, deadline: float) -> Sight | None:

@@ -7,12 +7,13 @@ from purport.model.profile import FACTS
 PICTURE = "picture"
 PAIRS_FIELD = f"{FACTS}.{PICTURE}.pairs"
 LABELS_FIELD = f"{FACTS}.{PICTURE}.labels"
-UNSHOWN_FIELD = f"{FACTS}.{PICTURE}.unshown"
+STUFFED_FIELD = f"{FACTS}.{PICTURE}.stuffed"
 LEVELS = 10  # of how well a thing has a colour
 
 # What a part of a picture can be, besides one of the detector's labels.
 SUBJECT = "subject"  # what the picture is of: in a studio shot, the product
 BACKGROUND = "background"
+PERSON = "person"
 ZONES = ("upper", "lower", "feet")  # what a model wears there, of which the title picks one
 
 Swatch = tuple[int, int, int, int]  # CIELAB, then the percentage of a part that has that colour

@@ -11,7 +11,7 @@ from purport.model.vocabulary import Vocabulary
 from purport.model.words import Colour
 from purport.understand.grammar import Grammar
 from purport.understand.palette import Palette, Shade, likeness
-from purport.understand.recogniser import Context
+from purport.understand.recogniser import Context, Triggers
 
 LONGEST_COLOUR = 3
 MOST_SHADES = 6
@@ -27,11 +27,10 @@ class Colours:
         self._palette = Palette(lexicon)
         self._grammar = Grammar(lexicon)
         self._names = set(lexicon["colours"]["en"]["not_colours"])
+        self.triggers = Triggers(frozenset(self._palette.first_words))
         self._near: dict[Shade, list[tuple[str, float]]] = {}
 
     def __call__(self, text: Text, context: Context) -> Iterator[Reading[Colour]]:
-        if self._palette.first_words.isdisjoint(text.words):
-            return
         vocabulary = context.profile.vocabulary
         spans = list(self._spans(text, vocabulary))
         coloured = {at for first, last, _ in spans for at in range(first, last)}

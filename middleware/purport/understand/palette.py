@@ -4,12 +4,16 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
 from purport.model.lexicon import Lexicon
 from purport.understand.tokens import phrase
 
 # Colours this far apart have nothing in common for a shopper.
 UNLIKE = 42.0
-_SRGB_TO_XYZ = ((0.4339, 0.3762, 0.1899), (0.2126, 0.7152, 0.0722), (0.0178, 0.1095, 0.8728))  # over the D65 white
+# Over the D65 white.
+_SRGB_TO_XYZ = np.array([(0.4339, 0.3762, 0.1899), (0.2126, 0.7152, 0.0722), (0.0178, 0.1095, 0.8728)])
 
 
 class Shade(NamedTuple):
@@ -18,12 +22,12 @@ class Shade(NamedTuple):
     family: str  # the basic colour that it is a kind of
 
 
-def _lab(code: str) -> tuple[float, float, float]:
-    channels = [byte / 255 for byte in bytes.fromhex(code)]
-    linear = [value / 12.92 if value <= 0.04045 else ((value + 0.055) / 1.055) ** 2.4 for value in channels]
-    xyz = [sum(weight * value for weight, value in zip(row, linear, strict=True)) for row in _SRGB_TO_XYZ]
-    x, y, z = (value ** (1 / 3) if value > 0.008856 else 7.787 * value + 16 / 116 for value in xyz)
-    return 116 * y - 16, 500 * (x - y), 200 * (y - z)
+def to_lab(colours: ArrayLike) -> NDArray[np.float64]:
+    """From bytes of sRGB, along the last axis."""
+    channels = np.asarray(colours) / 255
+    xyz = np.where(channels <= 0.04045, channels / 12.92, ((channels + 0.055) / 1.055) ** 2.4) @ _SRGB_TO_XYZ.T
+    x, y, z = np.moveaxis(np.where(xyz > 0.008856, np.cbrt(xyz), 7.787 * xyz + 16 / 116), -1, 0)
+    return np.stack([116 * y - 16, 500 * (x - y), 200 * (y - z)], axis=-1)
 
 
 def likeness(one: Shade, other: Shade) -> float:
@@ -40,7 +44,7 @@ class Palette:
     def __init__(self, lexicon: Lexicon) -> None:
         english = lexicon["colours"]["en"]
         self.shades = {
-            name: Shade(name, _lab(code), family)
+            name: Shade(name, tuple(to_lab(list(bytes.fromhex(code))).tolist()), family)
             for family, shades in english["shades"].items()
             for name, code in shades.items()
         }

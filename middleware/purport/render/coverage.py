@@ -6,6 +6,7 @@ from purport.model.scope import Reword
 from purport.model.size import Size
 from purport.plan.plan import Origin, Plan
 from purport.render.clauses import all_of, any_of, best_of, times
+from purport.render.pictures import Pictures
 from purport.render.places import Places
 from purport.render.target import Target
 from purport.render.terms import TermClauses
@@ -24,6 +25,9 @@ class Coverage:
         is_legacy = dialect.engine != "opensearch" or dialect.version < (3, 0)
         self.site_scale = places.largest_boost * target.scope.unit_boost * (LEGACY_BM25 if is_legacy else 1)
         self.by_term = {term: terms.scoring(term) for term in plan.terms}
+        self.pictures = Pictures(plan, target.depictions) if target.depictions and plan.terms else None
+        if self.pictures:
+            self.by_term = {term: self.pictures.widened(term, clause) for term, clause in self.by_term.items()}
         self.is_in_points = not (target.scope.keeps_scale or target.scope.as_you_type) and places.title is not None
 
     def clause(self, reword: Reword) -> Json:

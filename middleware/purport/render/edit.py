@@ -21,6 +21,7 @@ from purport.render.code import code_clause
 from purport.render.coverage import Coverage
 from purport.render.exclusion import denial_clause, exclusion_clause
 from purport.render.limits import limit_filter, order_sort
+from purport.render.pictures import shown
 from purport.render.places import Places, anywhere
 from purport.render.rules import action_filters, apply_actions, widen
 from purport.render.sentence import person_clause, type_clause
@@ -111,7 +112,7 @@ class Rendering:
     def condition(self, meaning: object) -> Json | None:
         """Matches the products that keep to one of the plan's binding readings."""
         if isinstance(meaning, Exclusion):
-            return {"bool": {"must_not": exclusion_clause(meaning, self._target)}}
+            return {"bool": {"must_not": self._excluded(meaning)}}
         return self._filter(meaning)
 
     def bonuses(self) -> dict[str, list[Json]] | None:
@@ -119,7 +120,7 @@ class Rendering:
         if not (self._coverage.is_in_points and self._target.scope.by_relevance):
             return None
         learned = {"learning": list(self._clicks.signals()), "vectors": list(self._nearness())}
-        return self._signals.by_name(self._off) | learned
+        return self._signals.by_name(self._off) | {"pictures": self._seen()} | learned
 
     def sources(self) -> dict[Span, Json]:
         """For each correction, name and code, the products that it may have come from."""
@@ -159,7 +160,14 @@ class Rendering:
 
     @cached_property
     def _exclusions(self) -> tuple[Json, ...]:
-        return tuple(exclusion_clause(one, self._target) for one in self._binding if isinstance(one, Exclusion))
+        return tuple(self._excluded(one) for one in self._binding if isinstance(one, Exclusion))
+
+    def _excluded(self, exclusion: Exclusion) -> Json:
+        return any_of([exclusion_clause(exclusion, self._target), *shown(exclusion, self._target)])
+
+    def _seen(self) -> list[Json]:
+        pictures = self._coverage.pictures
+        return list(pictures.signals(self._coverage.by_term)) if pictures else []
 
     def _denials(self, words: str) -> Json | None:
         for reading in self.plan.binding:
@@ -200,7 +208,7 @@ class Rendering:
         found = self._matching(reword)
         if not (self._coverage.is_in_points and self._target.scope.by_relevance):
             return self._clicks.lift(found) if self._target.scope.by_relevance else found
-        signals = [*self._signals.clauses(self._off), *self._clicks.signals(), *self._nearness()]
+        signals = [*self._signals.clauses(self._off), *self._seen(), *self._clicks.signals(), *self._nearness()]
         return {"bool": {"must": found, "should": signals}} if signals else found
 
     def _in_one_variant(self, clause: Json) -> Json:

@@ -8,6 +8,7 @@ from purport.model.roles import Role
 from purport.model.schema import Field
 from purport.model.scope import Scope
 from purport.model.weights import Weights
+from purport.understand.depictions import Depictions
 
 # The multi-field that a managed index adds to each text. The cluster keeps it current whoever writes the document.
 OWN_SUBFIELD = "purport"
@@ -19,6 +20,7 @@ class Target:
     scope: Scope
     weights: Weights = field(default_factory=Weights)
     sold_out: tuple[str, ...] = ()  # what a stock field may say
+    depictions: Depictions | None = None  # where the index knows what its pictures show
 
     def indexed(self, source: str) -> list[Field]:
         """Every searchable field that holds this source value and nothing else, whether the site searches it or not."""

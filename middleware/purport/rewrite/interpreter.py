@@ -8,6 +8,7 @@ from typing import Any
 from purport.examples.pointing import without_pointing
 from purport.model.learned import Learned
 from purport.model.options import Options
+from purport.model.picture import PAIRS_FIELD
 from purport.model.profile import Profile
 from purport.model.reading import Meaning, Reading
 from purport.model.rules import Rules
@@ -27,6 +28,7 @@ from purport.render.edit import Rendering
 from purport.render.probe import Prober
 from purport.render.signals import SIGNALS
 from purport.render.target import Target
+from purport.rewrite.depictions import load_depictions
 from purport.rewrite.language import load_language
 from purport.understand.parser import load_parser
 from purport.understand.reader import RECOGNISERS
@@ -34,7 +36,17 @@ from purport.understand.recogniser import Context
 from purport.understand.rules import Fired, RuleBook
 from purport.understand.tokens import tokenize
 
-FEATURES = (*RECOGNISERS, "speech", *WORDING_FEATURES, *SIGNALS, "vectors", "parser", "relaxing", "learning")
+FEATURES = (
+    *RECOGNISERS,
+    "speech",
+    *WORDING_FEATURES,
+    *SIGNALS,
+    "vectors",
+    "pictures",
+    "parser",
+    "relaxing",
+    "learning",
+)
 Encode = Callable[[str], Any]  # a query to a NumPy vector of unit length, or None for gibberish
 
 
@@ -54,6 +66,8 @@ class Interpreter:
         self._weights = reweighed(weights, learned or Learned(), profile.encoder)
         self._predictor = Predictor(learned) if learned else None
         self._parse = load_parser() if profile.vocabulary.is_an_office and "parser" not in off else None
+        has_pictures = PAIRS_FIELD in profile.schema and "pictures" not in off
+        self._depictions = load_depictions() if has_pictures else None
         self._follow(rules)
         self._embed = None
         if encode and profile.encoder and profile.dialect.has_knn and "vectors" not in off:
@@ -92,7 +106,7 @@ class Interpreter:
         return self._predictor.apply(plan) if self._predictor else plan
 
     def target(self, scope: Scope, profile: Profile | None = None) -> Target:
-        return Target(profile or self.profile, scope, self._weights, self.language.sold_out)
+        return Target(profile or self.profile, scope, self._weights, self.language.sold_out, self._depictions)
 
     def rendering(self, plan: Plan, target: Target) -> Rendering:
         return Rendering(plan, target, self._planner.terms.speller, self._embed, self.settings.off)
@@ -109,7 +123,9 @@ class Interpreter:
         if "relaxing" in self.settings.off:
             return first
         has_vectors = self._embed is not None
-        return rendering(settle(first.plan, prober.target.scope, self.profile, has_vectors, look, self._rules.thesaurus))
+        return rendering(
+            settle(first.plan, prober.target.scope, self.profile, has_vectors, look, self._rules.thesaurus)
+        )
 
 
 def _as_floats(vector: Any) -> list[float]:

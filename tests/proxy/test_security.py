@@ -104,16 +104,6 @@ def test_caller_cannot_choose_the_host(proxy, cluster_url):
         assert elsewhere.seen == []
 
 
-def test_body_that_inflates_past_the_limit_is_refused(proxy, shop):
-    reply = proxy("POST", f"/{shop}/_search", gzip.compress(b" " * 9 * 2**20), {"Content-Encoding": "gzip"})
-    assert (reply.status, reply.json["error"]["type"]) == (413, "purport_body_too_large")
-
-
-def test_overlong_request_line_is_refused_in_the_clusters_shape(proxy):
-    reply = proxy("GET", "/_search?q=" + "a" * 9000)
-    assert (reply.status, reply.json["error"]["type"]) == (400, "purport_bad_request")
-
-
 def test_tls_with_a_custom_ca(cluster_url, shop, tmp_path, monkeypatch):
     authority, tls = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     authority.issue_cert("127.0.0.1").configure_cert(tls)

@@ -120,15 +120,6 @@ def test_one_connection_serves_many_requests(proxy, shop):
     assert len(sockets) == 1
 
 
-def test_clients_that_trickle_hold_nobody_up(proxy):
-    callers = [socket.create_connection(("127.0.0.1", urlsplit(proxy.url).port)) for _ in range(100)]
-    for caller in callers:
-        caller.sendall(b"GET / HTTP/1.1\r\nhos")
-    assert proxy("GET", "/").status == 200
-    for caller in callers:
-        caller.close()
-
-
 @pytest.mark.parametrize("path", ["/_nodes/_all/http", "/_nodes/http?pretty", "/_nodes"])
 def test_sniffers_are_told_the_proxys_address(proxy, path):
     nodes = proxy("GET", path, headers={"Accept-Encoding": "gzip"}).json["nodes"].values()

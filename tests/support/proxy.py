@@ -14,6 +14,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import pytest
+from prometheus_client.parser import text_string_to_metric_families
+
 AMPLE_BUDGET = 30  # seconds, so that a busy machine changes no test's result
 
 
@@ -22,6 +25,7 @@ class Response:
     status: int
     headers: list
     body: bytes
+    is_cut_off: bool = False  # a relay sends only half of it
 
     def header(self, name):
         return next((value for key, value in self.headers if key.lower() == name), None)
@@ -89,16 +93,39 @@ class Proxy:
         rows = self("GET", "/_purport/counters").json[name]
         return sum(row["count"] for row in rows if labels.items() <= row.items())
 
+    def metric(self, name, **labels):
+        families = text_string_to_metric_families(self("GET", "/_purport/metrics").body.decode())
+        samples = [sample for family in families for sample in family.samples if sample.name == f"purport_{name}"]
+        return sum(sample.value for sample in samples if labels.items() <= sample.labels.items())
+
+    def connect(self):
+        return socket.create_connection(("127.0.0.1", urlsplit(self.url).port), timeout=30)
+
+    @property
+    def workers(self):
+        """Their process ids."""
+        if not Path("/proc/self/status").exists():
+            pytest.skip("finds the workers through /proc")
+        statuses = Path("/proc").glob("[0-9]*/status")
+        return {int(status.parent.name) for status in statuses if _is_child(status, self.process.pid)}
+
     def is_live(self):
         assert self.process.poll() is None, self.log.read_text()
         with suppress(OSError):
             return self("GET", "/_purport/live").status == 200
 
 
+def _is_child(status, parent):
+    with suppress(OSError):
+        return f"\nPPid:\t{parent}\n" in status.read_text()
+
+
 @contextmanager
-def running_proxy(upstream, *options, env=None, workers=1):
+def running_proxy(upstream, *options, env=None, workers=1, prelude=""):
+    """`prelude` is Python that runs first."""
     port = str(free_port())
-    command = [sys.executable, "-c", "from purport.cli.main import main; main()", "serve", "--upstream", upstream]
+    program = f"{prelude}\nfrom purport.cli.main import main; main()"
+    command = [sys.executable, "-c", program, "serve", "--upstream", upstream]
     with tempfile.NamedTemporaryFile() as log:
         process = subprocess.Popen(
             [*command, "--port", port, "--workers", str(workers), *options],

@@ -2,6 +2,7 @@
 
 import socket
 import threading
+import time
 from contextlib import suppress
 from dataclasses import dataclass
 from email.message import Message
@@ -11,6 +12,7 @@ from support.proxy import Response, call, encode
 
 HANG_UP = object()  # after the cluster has run the request
 CUT_OFF = object()  # half-way through the reply's body
+TRICKLE = object()  # the reply's body comes a byte at a time
 
 
 @dataclass
@@ -19,11 +21,32 @@ class Seen:
     path: str
     headers: Message
     body: bytes
+    connection: socket.socket
+
+    @property
+    def is_marked(self):
+        return b"marked" in self.body
+
+    @property
+    def is_probe(self):
+        return b'"track_total_hits":false' in self.body
+
+    def await_hang_up(self):
+        """Answers nothing until the proxy gives the request up."""
+        self.connection.settimeout(20)
+        self.connection.recv(1)
+        return error(504, "too_late")
 
 
 def error(status, kind):
     body = encode({"error": {"type": kind, "reason": "from the relay"}, "status": status})
     return Response(status, [("content-type", "application/json")], body)
+
+
+def on_marked(*faults):
+    """Gives each fault to one sending of the marked search, and relays all else."""
+    remaining = iter(faults)
+    return lambda seen: next(remaining, None) if seen.is_marked else None
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -33,7 +56,7 @@ class Handler(BaseHTTPRequestHandler):
     def relay(self):
         relay = self.server
         relay.connections.add(self.connection)
-        seen = Seen(self.command, self.path, self.headers, self.read_body())
+        seen = Seen(self.command, self.path, self.headers, self.read_body(), self.connection)
         relay.seen.append(seen)
         fault = relay.fault(seen)
         kept = {
@@ -46,7 +69,8 @@ class Handler(BaseHTTPRequestHandler):
             if isinstance(fault, Response)
             else call(relay.cluster, self.command, self.path, seen.body or None, kept)
         )
-        self.close_connection = fault in (HANG_UP, CUT_OFF)
+        is_cut_off = fault is CUT_OFF or reply.is_cut_off
+        self.close_connection = fault is HANG_UP or is_cut_off
         if fault is HANG_UP:
             return
         self.send_response_only(reply.status)
@@ -55,7 +79,12 @@ class Handler(BaseHTTPRequestHandler):
                 self.send_header(name, value)
         self.send_header("content-length", str(len(reply.body)))
         self.end_headers()
-        self.wfile.write(reply.body[: len(reply.body) // 2] if fault is CUT_OFF else reply.body)
+        if fault is TRICKLE:
+            for byte in reply.body:
+                self.wfile.write(bytes([byte]))
+                time.sleep(0.05)
+            return
+        self.wfile.write(reply.body[: len(reply.body) // 2] if is_cut_off else reply.body)
 
     do_GET = do_POST = do_PUT = do_DELETE = do_HEAD = do_OPTIONS = relay
 
@@ -86,6 +115,14 @@ class Relay(ThreadingHTTPServer):
 
     def requests_to(self, prefix):
         return [seen for seen in self.seen if seen.path.startswith(prefix)]
+
+    @property
+    def sendings(self):
+        return [seen for seen in self.seen if seen.is_marked]
+
+    @property
+    def probes(self):
+        return [seen for seen in self.seen if seen.is_probe]
 
     def handle_error(self, request, client_address):
         """Clients that hang up are part of the tests."""

@@ -24,6 +24,13 @@ def search(text=TEXT, **rest):
     return {"query": {"match": {"title": text}}, **rest}
 
 
+MARKED = search(stats=["marked"])  # tells the search from its probes
+
+
+def needing_probes(text="oak zebra desk under $200"):
+    return search({"query": text, "operator": "and"}, stats=["marked"])
+
+
 def create_shop(client, name):
     client.indices.create(index=name, body={"settings": {"number_of_replicas": 0}, "mappings": MAPPING})
     lines = [line for key, product in PRODUCTS.items() for line in ({"index": {"_id": key}}, product)]

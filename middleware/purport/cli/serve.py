@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from purport.cli.options import settings_options, upstream_option
-from purport.engine.client import redacted
+from purport.engine.client import redacted, secret
 from purport.model.errors import PurportError
 from purport.model.stopwatch import BUDGET
 from purport.proxy.config import Config
@@ -54,7 +54,7 @@ MEGABYTE = 1024 * 1024
 def serve(host: str, port: int, workers: int, max_body_mb: int, **choices: Any) -> None:
     """Run the proxy. Point the site's OpenSearch or Elasticsearch client at it."""
     # Not options, since a command line shows in the list of processes.
-    caller, admin = (os.environ.get(f"PURPORT_{role}_TOKEN") or None for role in ("CALLER", "ADMIN"))
+    caller, admin = (secret(f"PURPORT_{role}_TOKEN") for role in ("CALLER", "ADMIN"))
     config = Config(**choices, max_body=max_body_mb * MEGABYTE, caller_token=caller, admin_token=admin)
     run_proxy(config, host, port, workers)
 

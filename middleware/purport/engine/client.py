@@ -113,13 +113,18 @@ def _read_url(url: str) -> tuple[Node, str | None]:
     return Node(parts.hostname, port, tls, parts.path.rstrip("/")), login
 
 
+def secret(variable: str) -> str | None:
+    """A secret that came from a file often ends in a newline, and a header that holds one is quoted in an error."""
+    return os.environ.get(variable, "").strip("\r\n") or None
+
+
 def _authorization(login: str | None) -> str | None:
-    if not login and (user := os.environ.get("PURPORT_USERNAME")):
-        login = f"{user}:{os.environ.get('PURPORT_PASSWORD', '')}"
+    if not login and (user := secret("PURPORT_USERNAME")):
+        login = f"{user}:{secret('PURPORT_PASSWORD') or ''}"
     if login:
         return f"Basic {b64encode(login.encode()).decode()}"
-    key = os.environ.get("PURPORT_API_KEY")
-    return f"ApiKey {key}" if key else None
+    key = secret("PURPORT_API_KEY")
+    return f"ApiKey {''.join(key.split())}" if key else None  # `base64` wraps its lines
 
 
 def connect(upstream: str, timeout: float = 120) -> OpenSearch:

@@ -152,11 +152,13 @@ class Catalogues:
         entry = old._replace(version=version, rules=rules, is_damaged=is_damaged, learned=learned, missing_model=None)
         if profile is None:
             return entry._replace(rewriter=None)
-        try:
-            return self._with_rewriter(entry, _without_facts(profile) if profile.managed and not has_facts else profile)
-        except Exception:  # the other indexes must still be followed
-            log.exception("%r is searched as before: what is stored for it cannot be used", name)
-            return entry
+        profile = _without_facts(profile) if profile.managed and not has_facts else profile
+        for attempt in (entry, entry._replace(learned=None)) if learned else (entry,):
+            try:
+                return self._with_rewriter(attempt, profile)
+            except Exception:  # the other indexes must still be followed
+                log.exception("Some of what is stored for %r cannot be used", name)
+        return entry
 
     def _with_rewriter(self, entry: _Entry, profile: Profile) -> _Entry:
         encode = None

@@ -1,4 +1,4 @@
-"""`explain` and `profile` quote the rewritten query, whose corrections may come from documents the caller cannot see."""
+"""`explain` and `profile` quote the rewritten query, whose corrections may come from hidden documents."""
 
 import re
 from typing import Any

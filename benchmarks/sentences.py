@@ -5,6 +5,7 @@
 docs/sentences.md describes the labels. The index is the demo's office, which lists few of the people that are named.
 """
 
+import gc
 import json
 import statistics
 import time
@@ -16,7 +17,9 @@ import click
 from sklearn.metrics import f1_score
 
 from purport.catalogue.roles import detect_roles
+from purport.catalogue.schema import flatten
 from purport.cli.demo.office import USER, office_items
+from purport.index.fields import FieldTypes
 from purport.index.surveyor import survey_here
 from purport.model.limits import Limit
 from purport.model.options import Options
@@ -38,7 +41,10 @@ into near of off on onto out over per through to towards under up with within an
 
 def office_profile():
     items = list(office_items())
-    outline = Profile(roles=detect_roles(None, items, Overrides(), load_lexicon()))
+    roles, types = detect_roles(None, items, Overrides(), load_lexicon()), FieldTypes()
+    for item in items:
+        types.add(item)
+    outline = Profile(schema=flatten({"properties": types.properties(roles)}), roles=roles)
     return survey_here(outline, ((item["id"], item, None, None) for item in items))
 
 
@@ -51,7 +57,7 @@ def read(rewriter, text):
     lows = [date.fromisoformat(one.low[:10]) for one in limits if one.low]
     highs = [date.fromisoformat(one.high[:10]) - timedelta(days=1) for one in limits if one.high]
     return {
-        "intent": next((one.sort.intent.value for one in meanings if isinstance(one, Wanted)), None),
+        "intent": next((one.kinds[0].intent.value for one in meanings if isinstance(one, Wanted)), None),
         "words": plan.words(),
         "people": [[one.role.replace("people", "with"), name] for one in people for name in one.names],
         "when": [str(max(lows, default=date.min)), str(min(highs, default=date.max))] if limits else None,
@@ -83,6 +89,7 @@ def fits(when, days):
 
 def report(name, rewriter, labels, show):
     readings, seconds = [], []
+    gc.freeze()  # as the proxy does before it forks
     for label in labels:
         started = time.process_time()
         readings.append(read(rewriter, label["text"]))

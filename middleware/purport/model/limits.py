@@ -20,9 +20,10 @@ class Limit:
     currencies: tuple[str, ...] = ()  # what a price may be in; with none, it is in the shopper's own currency
     unapplied: str | None = None  # why it cannot be honoured, such as a currency with no rate
     dates: tuple[Role, ...] = (Role.DATE,)  # any of an item's dates with these roles may lie in the range
+    is_excluded: bool = False  # none may
 
     def __str__(self) -> str:
-        return self.label
+        return f"not {self.label}" if self.is_excluded else self.label
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,5 +36,5 @@ class Order:
 
     def __str__(self) -> str:
         if self.on == "date":
-            return "newest first" if self.descending else "oldest first"
+            return "newest first" if self.descending else "soonest first" if self.limit else "oldest first"
         return f"{'highest' if self.descending else 'lowest'} {self.on} first"

@@ -45,13 +45,14 @@ class ContentType:
 @dataclass(frozen=True, slots=True)
 class Wanted:
     kind: ClassVar[str] = "intent"
-    sort: Kind
+    kinds: tuple[Kind, ...]  # any of which will do
     types: tuple[ContentType, ...]
     filters: bool  # an inferred intent only ranks
     keeps_words: bool = False  # `invoice` and `return policy` also say what the item is about
+    is_excluded: bool = False
 
     def __str__(self) -> str:
-        return f"type: {self.sort.form or self.sort.intent}"
+        return f"{'not ' * self.is_excluded}type: {' or '.join(kind.form or kind.intent for kind in self.kinds)}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +63,7 @@ class Person:
     user: str | None = None  # who `me` is
     or_mentioned: bool = False  # it may be no person's name, so a mention in the text will do too
     is_vouched_for: bool = False  # only the index says that it is a name
+    is_excluded: bool = False
 
     @property
     def filters(self) -> bool:
@@ -73,7 +75,7 @@ class Person:
 
     def __str__(self) -> str:
         role = "with" if self.role is Role.PEOPLE else self.role.replace("_", " ")
-        return f"{role}: {' or '.join(self.names)}"
+        return f"{'not ' * self.is_excluded}{role}: {' or '.join(self.names)}"
 
 
 @dataclass(frozen=True, slots=True)

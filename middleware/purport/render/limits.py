@@ -29,7 +29,11 @@ def limit_filter(limit: Limit, target: Target) -> Json | None:
         field = target.profile.schema.get(name)
         clause = (_date_range if limit.on == "date" else _range)(name, _bounds(limit), target)
         clauses.append(within(field, clause) if field else clause)
-    return any_of(clauses) if clauses else None
+    return or_not(any_of(clauses), limit.is_excluded) if clauses else None
+
+
+def or_not(clause: Json, is_excluded: bool) -> Json:
+    return {"bool": {"must_not": clause}} if is_excluded else clause
 
 
 def order_sort(order: Order, target: Target) -> list[Json]:

@@ -9,6 +9,7 @@ from purport.model.roles import PEOPLE, Role
 from purport.model.schema import KEYWORD_TYPES, Field
 from purport.model.sentence import ME, Person, Wanted
 from purport.render.clauses import any_of, unless, worth
+from purport.render.limits import or_not
 from purport.render.places import Place, Places, anywhere
 from purport.render.target import OWN_SUBFIELD, Target, within
 from purport.understand.tokens import fold
@@ -30,7 +31,8 @@ def type_clause(wanted: Wanted, target: Target) -> Json:
     values: dict[str, list[str]] = {}
     for one in wanted.types:
         values.setdefault(one.field, []).append(one.value)
-    return any_of(clause for source, some in values.items() for clause in _has_value(source, some, target))
+    clauses = (clause for source, some in values.items() for clause in _has_value(source, some, target))
+    return or_not(any_of(clauses), wanted.is_excluded)
 
 
 def likely_types(readings: Sequence[Reading[Meaning]], target: Target) -> Iterator[Json]:
@@ -56,7 +58,7 @@ def person_clause(person: Person, target: Target, places: Places, or_mentioned: 
         ways.append(unless(any_of(stand_ins), *(within(one, {"exists": {"field": one.name}}) for one in fields)))
     if or_mentioned and person.or_mentioned and (names := [name for name in person.names if name != ME]):
         ways.append(anywhere(places.all, names))
-    return any_of(ways) if ways else None
+    return or_not(any_of(ways), person.is_excluded) if ways else None
 
 
 def _sources(roles: Sequence[Role], target: Target) -> list[str]:

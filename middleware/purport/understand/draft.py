@@ -1,11 +1,14 @@
 """A sentence while it is read: its words with the part that each plays, and the readings made so far."""
 
+from collections import defaultdict
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
 from purport.model.lexicon import Lexicon
+from purport.model.limits import Limit
 from purport.model.reading import Evidence, Meaning, Reading
-from purport.model.sentence import Intent
+from purport.model.sentence import Intent, Person, Wanted
 from purport.model.text import Shape, Text
 from purport.understand.parser import Parsed
 from purport.understand.patterns import expanded_table
@@ -15,8 +18,14 @@ from purport.understand.recogniser import Context
 WORD, MARK, POSSESSIVE, EDGE = "word", "mark", "possessive", "edge"
 PREPOSITIONS = frozenset({"from", "to", "by", "with", "for", "between", "of", "preposition"})
 AUXILIARIES = frozenset({"be", "was", "did", "do", "will", "have"})
-_FEWEST_PARSED, _MOST_PARSED = 4, 30  # tokens
-_INTENTS = {"messages": Intent.MESSAGE, "assigns": Intent.TASK, "due": Intent.TASK, "meets": Intent.EVENT}
+_FEWEST_PARSED, _MOST_PARSED = 3, 24  # tokens
+_INTENTS = {
+    "messages": Intent.MESSAGE,
+    "assigns": Intent.TASK,
+    "due": Intent.TASK,
+    "meets": Intent.EVENT,
+    "invites": Intent.EVENT,
+}
 
 
 class Verb(NamedTuple):
@@ -31,6 +40,9 @@ class Verb(NamedTuple):
 class Tagger:
     def __init__(self, lexicon: Lexicon) -> None:
         self.tags = Phrases(expanded_table(lexicon, "sentences", "tags"))
+        self.classes = defaultdict[str, set[str]](set)
+        for word, key in expanded_table(lexicon, "sentences", "words"):
+            self.classes[key].add(word)
         verbs = [(forms.split("/"), action) for forms, action in expanded_table(lexicon, "sentences", "verbs")]
         self.verbs = Phrases(
             (word, Verb(action, form))
@@ -45,12 +57,13 @@ class Draft:
 
     def __init__(self, text: Text, context: Context, tagger: Tagger) -> None:
         self.text, self.words, self.context = text, text.words, context
+        self._classes = tagger.classes
         self.readings: list[Reading[Meaning]] = []
         self.verbs: list[Match[Verb]] = []
         self.intent: Intent | None = None
         self.tags = [MARK if token.shape is Shape.MARK else WORD for token in text.tokens]
         for first, last, tag in tagger.tags.find(text.words):
-            if not (self.is_inside_a_word(first) or self.is_inside_a_word(last)):
+            if self.is_whole(first, last):
                 self.retag(first, last, tag)
         for at in range(1, len(self.words)):
             if self.words[at] == "'" and text.tokens[at].glued and self.tags[at] == MARK:
@@ -63,14 +76,22 @@ class Draft:
         has_started = False
         for at, tag in enumerate(self.tags):
             is_a_noun = self.tag(at - 1) in ("article", "my", "their") or self.is_acronym(at)
-            if tag == "command" and (has_started or is_a_noun) and self.words[at + 1 : at + 2] != ("me",):
+            if tag == "command" and (has_started or is_a_noun) and not self._is_addressed(at):
                 self.tags[at] = WORD
             elif tag in ("pronoun", "we") and self.is_acronym(at):
                 self.tags[at] = WORD  # `IT`, `US`
             has_started = (has_started or self.tags[at] == WORD) and self.words[at] not in ".?!"
 
+    def _is_addressed(self, at: int) -> bool:
+        """`can you find it` and `show me` are commands wherever they stand."""
+        last = self.after(at, frozenset({"command"}))
+        return self.is_a(at - 1, "addressing") or self.is_a(last, "pointing")
+
     def tag(self, at: int) -> str:
         return self.tags[at] if 0 <= at < len(self.tags) else EDGE
+
+    def is_a(self, at: int, word_class: str) -> bool:
+        return 0 <= at < len(self.words) and self.words[at] in self._classes[word_class]
 
     def retag(self, first: int, last: int, tag: str) -> None:
         self.tags[first:last] = [tag] * (last - first)
@@ -78,6 +99,12 @@ class Draft:
     def read(self, first: int, last: int, meaning: Meaning, evidence: Evidence, tag: str) -> None:
         self.readings.append(Reading(first, last, meaning, evidence))
         self.retag(first, last, tag)
+
+    def read_condition(self, first: int, last: int, meaning: Limit | Person | Wanted, is_sure: bool, tag: str) -> None:
+        """With any `not` before it. What is ruled out is never a guess."""
+        if (denial := self.denial(first)) is not None:
+            first, meaning, is_sure = denial, replace(meaning, is_excluded=True), True
+        self.read(first, last, meaning, Evidence.WORDING if is_sure else Evidence.GUESS, tag)
 
     def before(self, at: int, skipping: frozenset[str]) -> int:
         """The place of the nearest earlier token that has none of these tags."""
@@ -93,6 +120,9 @@ class Draft:
             at += 1
         return at
 
+    def is_whole(self, first: int, last: int) -> bool:
+        return not (self.is_inside_a_word(first) or self.is_inside_a_word(last))
+
     def is_inside_a_word(self, at: int) -> bool:
         """Whether a cut before this token would part `follow-up` or `q3`."""
         tokens = self.text.tokens
@@ -106,11 +136,13 @@ class Draft:
         return self._has_lower_case and len(self.words[at]) > 1 and self.text.typed(at, at + 1).isupper()
 
     def is_capitalised(self, at: int) -> bool:
-        return self._has_lower_case and self.text.raw[self.text.tokens[at].start].isupper()
+        return self._has_lower_case and at < len(self.words) and self.text.raw[self.text.tokens[at].start].isupper()
 
-    def is_denied(self, at: int) -> bool:
-        """What follows a `not` is left to the reader of exclusions."""
-        return self.tag(self.before(at, PREPOSITIONS | {"verb", "article", "was"})) == "not"
+    def denial(self, at: int) -> int | None:
+        """Where the `not` starts that rules out what stands at a place. `didn't Tom send` rules out nothing."""
+        link = self.before(at, PREPOSITIONS | {"verb", "article", "was"})
+        first = self.before(link, frozenset({"not"})) + 1
+        return first if self.tag(link) == "not" and (first or self.is_a(0, "negators")) else None
 
     def is_in_topic(self, at: int) -> bool:
         """Whether it stands after `about` or the like, with no new clause between."""

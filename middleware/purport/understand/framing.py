@@ -73,6 +73,7 @@ def _all_paired(text: Text, profile: Profile) -> bool:
 
 def leftovers(draft: Draft) -> Iterator[Reading[Framing]]:
     """All that no step has read, but for the topic's words and the little ones between them."""
+    _drop_preamble(draft)
     read = {at for reading in draft.readings for at in range(reading.first, reading.last)}
 
     def is_framing(at: int) -> bool:
@@ -87,6 +88,16 @@ def leftovers(draft: Draft) -> Iterator[Reading[Framing]]:
         places = list(run)
         if is_dropped and any(draft.tag(at) != MARK for at in places):
             yield from _hints(draft.text, places[0], places[-1] + 1)
+
+
+def _drop_preamble(draft: Draft) -> None:
+    """Whatever verb has the item as its object is framing, listed or not: `would you rustle up the slides`."""
+    kind = draft.tags.index("kind") if "kind" in draft.tags else 0
+    determiner = draft.before(kind, frozenset({WORD, "time", "possessive"}))
+    if draft.tag(determiner) == "article" or draft.words[determiner] == "my":
+        start = draft.before(determiner, frozenset(draft.tags) - {MARK} - PREPOSITIONS | {"to"}) + 1
+        if draft.tag(start - 1) not in PREPOSITIONS and "article" not in draft.tags[start : determiner - 1]:
+            draft.tags[start:determiner] = ["idle" if tag == WORD else tag for tag in draft.tags[start:determiner]]
 
 
 def _hints(text: Text, first: int, last: int) -> Iterator[Reading[Framing]]:

@@ -17,7 +17,8 @@ class Parsed(NamedTuple):
     is_a_person: bool
     is_a_place: bool
     is_a_noun: bool  # a common one
-    is_a_subject: bool  # of a clause within the sentence
+    is_a_verb: bool
+    is_a_subject: bool
 
 
 Parse = Callable[[str], list[Parsed]]
@@ -47,6 +48,7 @@ def load_parser() -> Parse | None:
                     token.ent_type_ == "PERSON",
                     token.ent_type_ in ("GPE", "LOC", "FAC", "EVENT"),
                     token.pos_ in ("NOUN", "ADJ"),
+                    token.pos_ == "VERB",
                     token.dep_ == "nsubj",
                 )
                 for token in pipeline(text)

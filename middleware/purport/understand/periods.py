@@ -35,7 +35,7 @@ _SHIFTS = {"before_last": -2, "last": -1, "past": -1, "this": 0, "next": 1, "aft
 # How many are `a few`, at the least and at the most.
 _VAGUE = {"few": (2, 5), "couple": (2, 3), "a": (1, 1)}
 # How far from the very day `so many of these ago` may lie.
-_LEEWAY = {"week": 3, "weekend": 3, "fortnight": 4, "month": 15, "quarter": 30, "year": 60}
+_LEEWAY = {"week": 3, "weekend": 3, "fortnight": 4, "month": 10, "quarter": 30, "year": 45}
 _JUST_BEHIND = 75 * DAY
 _UNIT = f"(?P<unit>{'|'.join(UNITS)}) "
 _COUNT = r"(?P<count>\d{1,3}|few|couple|a) (?:(?:or|to) (?P<most>\d{1,3}) )?"
@@ -84,7 +84,10 @@ def _part(line: str, at: int, clock: Clock) -> Period | None:
     name, *numbers = found["part"].split(":")
     first, last = whole.days
     if name == "part":
-        days = whole.days.part(*(int(number) / 100 for number in numbers))
+        start, end = (int(number) / 100 for number in numbers)
+        days = whole.days.part(start, end)
+        if last - first > 200 * DAY and end - start < 0.4 and (start == 0 or end == 1):
+            days = holding(last if start else first, "quarter")  # the end of a year is no third of it
     elif name in ("so_far", "rest") and first <= clock.today <= last:
         days = Days(first, clock.today) if name == "so_far" else Days(clock.today, last)
     elif name in ("so_far", "rest"):

@@ -1,10 +1,12 @@
 """Where a person's name starts and ends, whether or not the index lists it and however it is capitalised."""
 
-from enum import IntEnum
+from enum import Enum, IntEnum, auto
+from typing import NamedTuple
 
 from purport.model.lexicon import Lexicon
+from purport.model.sentence import ME
 from purport.model.text import Shape
-from purport.understand.draft import WORD, Draft, Tagger
+from purport.understand.draft import MARK, POSSESSIVE, WORD, Draft, Tagger
 from purport.understand.patterns import expanded_list
 from purport.understand.tokens import phrase
 
@@ -18,12 +20,27 @@ class Likeness(IntEnum):
     NAME = 2
 
 
+class Slot(Enum):
+    """How sure a sentence is that a person comes next."""
+
+    PERSON = auto()  # `sent by`
+    LIKELY = auto()  # `photos from`
+    OPEN = auto()  # `a document with`
+
+
+class Who(NamedTuple):
+    first: int  # covers text.tokens[first:last]
+    last: int
+    name: str
+
+
 class PersonalNames:
     def __init__(self, lexicon: Lexicon, tagger: Tagger) -> None:
         def spaced(key: str) -> frozenset[str]:
             return frozenset(word for entry in lexicon["people"].values() for word in entry[key].split())
 
         self._given, self._given_or_word, self._common = spaced("given"), spaced("given_or_word"), spaced("common")
+        self._places = spaced("places")
         self._endings = tuple(spaced("endings"))
         self._titles = expanded_list(lexicon, "people", "titles")
         self._particles = expanded_list(lexicon, "people", "particles")
@@ -42,37 +59,45 @@ class PersonalNames:
             return Likeness.NAME
         if word in self._given_or_word:
             return Likeness.NAME if has_capital or draft.words[at + 1 : at + 2] == ("'",) else Likeness.UNUSUAL
+        if word in self._places and word not in draft.context.profile.vocabulary.people:
+            return Likeness.NONE
         if self._is_everyday(draft, at):
             return Likeness.UNUSUAL if has_capital and word not in self._common else Likeness.NONE
         return Likeness.NAME if word in draft.context.profile.vocabulary.people else Likeness.UNUSUAL
 
-    def is_a_name(self, draft: Draft, at: int) -> bool:
-        """Where the sentence leaves it open, as `photos from Lagos` does, the parser is asked."""
+    def in_slot(self, draft: Draft, at: int, slot: Slot) -> Who | None:
+        if draft.tag(at) == "me":
+            return Who(at, at + 1, ME) if slot is Slot.LIKELY or not draft.is_a(at, "subjects") else None
         likeness = self.likeness(draft, at)
-        if likeness is Likeness.UNUSUAL and not draft.is_acronym(at):
-            token = draft.parsed(at)
-            return token is not None and token.is_a_person
-        return likeness is Likeness.NAME
+        last = self.end(draft, at) if likeness else at
+        if not likeness or draft.tag(last) == POSSESSIVE:
+            return None
+        is_taken = likeness is Likeness.NAME or slot is Slot.PERSON or _fits(draft, at, last, slot)
+        return self.who(draft, at, last) if is_taken else None
+
+    def is_a_title(self, draft: Draft, at: int) -> bool:
+        return draft.words[at] in self._titles and draft.tag(draft.after(at, frozenset({MARK}))) == WORD
 
     def is_vouched_for(self, draft: Draft, name: str) -> bool:
         word = phrase(name).partition(" ")[0]
         return word not in self._given and word in draft.context.profile.vocabulary.people
 
-    def end(self, draft: Draft, first: int) -> int:
+    def end(self, draft: Draft, first: int, verb: int | None = None) -> int:
         at = _word_end(draft, first)
         at += draft.words[first] in self._titles and draft.words[at : at + 1] == (".",)
         for _ in range(_MOST_WORDS - 1):
             is_led_in = draft.words[first] in self._titles and at <= first + 2
-            if draft.tag(at) != WORD or not (is_led_in or self._goes_on(draft, first, at)):
+            if at == verb or draft.tag(at) != WORD or not (is_led_in or self._goes_on(draft, first, at)):
                 break
             at = _word_end(draft, at)
         return at
 
-    def name(self, draft: Draft, first: int, last: int) -> str:
-        """Without a title, which indexes leave out."""
+    def who(self, draft: Draft, first: int, last: int) -> Who:
+        """Its name is without a title, which indexes leave out."""
+        start = first
         if draft.words[first] in self._titles and last > first + 1:
-            first += 1 + (draft.words[first + 1] == "." and last > first + 2)
-        return draft.text.typed(first, last)
+            start += 1 + (draft.words[first + 1] == "." and last > first + 2)
+        return Who(first, last, draft.text.typed(start, last))
 
     def _goes_on(self, draft: Draft, first: int, at: int) -> bool:
         word, people = draft.words[at], draft.context.profile.vocabulary.people
@@ -97,7 +122,12 @@ class PersonalNames:
         word = token.text
         if word in self._given:
             return False
-        if word in self._common or word.removesuffix("s") in self._common or token.stem in self._common:
+        if (
+            word in self._common
+            or word in self._places
+            or word.removesuffix("s") in self._common
+            or token.stem in self._common
+        ):
             return True
         as_a_person = vocabulary.people.get(word, 0)
         if as_a_person or word in vocabulary.words:
@@ -105,10 +135,20 @@ class PersonalNames:
         return (len(word) > 5 and word.removesuffix("s").endswith(self._endings)) or word in self._verbs.starts
 
 
+def _fits(draft: Draft, first: int, last: int, slot: Slot) -> bool:
+    """Whether an unusual word is a name. The parser, where there is one, knows more places, things and people."""
+    if draft.is_acronym(first) or draft.tag(last) == WORD:
+        return False
+    token = draft.parsed(first)
+    if slot is Slot.LIKELY:
+        return token is None or not token.is_a_place
+    return token is not None and token.is_a_person
+
+
 def _word_end(draft: Draft, at: int) -> int:
     """`Hyun-woo`, `O'Brien` and `ann.lee@example.com` are one word each."""
     tokens, end = draft.text.tokens, at + 1
-    while end < len(tokens) and tokens[end].glued and draft.tag(end) != "possessive":
+    while end < len(tokens) and tokens[end].glued and draft.tag(end) != POSSESSIVE:
         is_a_link = tokens[end].text in "-'.@_" and end + 1 < len(tokens) and tokens[end + 1].glued
         if tokens[end].shape is Shape.MARK and not is_a_link:
             break

@@ -12,6 +12,7 @@ from purport.model.text import Text
 from purport.understand.draft import EDGE, MARK, WORD, Draft, Tagger
 from purport.understand.framing import ShopFraming, leftovers
 from purport.understand.intent import Intents, wanted
+from purport.understand.nouns import LOOSE, Noun
 from purport.understand.people import People
 from purport.understand.recogniser import Context
 from purport.understand.stretches import Stretches
@@ -41,7 +42,7 @@ class Sentences:
         is_shopping = (
             framing and not intents and framing[0].evidence is Evidence.WORDING and profile.vocabulary.is_mixed
         )
-        if is_shopping and (product := wanted(Kind(Intent.PRODUCT), profile, filters=False)):
+        if is_shopping and (product := wanted(Noun(Kind(Intent.PRODUCT), LOOSE), profile)):
             framing[0] = replace(framing[0], meaning=product)
         return [*intents, *framing]
 

@@ -90,7 +90,7 @@ def _bounded(line: str, at: int, clock: Clock) -> tuple[Period, str] | None:
     assert opening is not None
     if opening["word"] == "since":
         clock = clock._replace(tense=Tense.PAST)
-    starts = dict.fromkeys((at, max(opening.end("word") + 1, at), opening.end()))
+    starts = dict.fromkeys((at, opening.end("word") + 1, opening.end()) if opening["word"] else (at,))
     periods = [(period, start) for start in starts if (period := period_at(line, start, clock))]
     if not periods:
         return None

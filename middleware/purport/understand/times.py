@@ -39,7 +39,7 @@ def read_time(draft: Draft, stretches: Stretches, found: Stretch) -> None:
     is_ahead = stretch.days.last > now.date() and stretch.days.first >= now.date()
     limit = stretch.limit(now, _date_roles(draft, None if is_ahead and action != "due" else action))
     is_doubtful = stretch.is_a_name and (not stretch.opening or draft.is_in_topic(stretch.first))
-    draft.read(stretch.first, stretch.last, limit, Evidence.GUESS if is_doubtful else Evidence.WORDING, "time")
+    draft.read_condition(stretch.first, stretch.last, limit, not is_doubtful, "time")
 
 
 def read_order(draft: Draft) -> None:
@@ -60,7 +60,7 @@ def read_order(draft: Draft) -> None:
 def _is_a_time(draft: Draft, stretch: Stretch) -> bool:
     """`from March` is, and `from the March offsite`, `about tomorrow's demo` and `with April` are not."""
     first, last = stretch.first, stretch.last
-    if draft.is_inside_a_word(first) or draft.is_inside_a_word(last) or draft.is_denied(first):
+    if not draft.is_whole(first, last):
         return False
     if "kind" in (draft.tag(first), draft.tag(last - 1)) or draft.tag(last - 1) in ("about", "idle"):
         return False
@@ -94,7 +94,7 @@ def _name_is_a_time(draft: Draft, stretch: Stretch) -> bool:
         return True
     if before in PREPOSITIONS or after == "me" or not draft.intent or draft.is_in_topic(stretch.first):
         return False
-    if before in ("kind", "verb") or draft.words[stretch.first - 1] == "due":
+    if before in ("kind", "verb"):
         return True
     if draft.intent is Intent.DOCUMENT:
         return is_a_month and after != "kind"
@@ -111,7 +111,7 @@ def _action(draft: Draft, stretch: Stretch) -> str | None:
 
 def _tense(draft: Draft, stretch: Stretch, action: str | None) -> Tense:
     earlier = draft.tags[: stretch.first]
-    is_told_as_past = "was" in earlier or "did" in earlier or "had" in draft.words
+    is_told_as_past = "was" in earlier or "did" in earlier or any(draft.is_a(at, "had") for at in range(stretch.first))
     if action == "due" or (draft.intent in _PLANNED and stretch.opening in ("for", "until")):
         return Tense.PAST if is_told_as_past else Tense.OPEN
     if "will" in earlier:

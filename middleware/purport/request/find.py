@@ -39,18 +39,18 @@ def find_text(body: Json, profile: Profile, text: str | None = None) -> Found | 
         return Pass("retriever" if isinstance(body, dict) and "retriever" in body else "no text")
     if not _OTHER_SOURCES.isdisjoint(body):
         return Pass("retriever")
+    if text and len(text) > MOST_CHARACTERS:
+        return Pass("text too long")
+    parser = Parser(profile)
     try:
-        return _find(body, profile, text)
+        return _find(body, profile, text, parser)
     except Unreadable as error:
-        return Pass(str(error))
+        return Pass("text too long" if parser.has_long_text and str(error) == "no text" else str(error))
     except RecursionError:
         return Pass("too deep")
 
 
-def _find(body: Json, profile: Profile, named: str | None) -> Found:
-    if named and len(named) > MOST_CHARACTERS:
-        raise Unreadable("too large")
-    parser = Parser(profile)
+def _find(body: Json, profile: Profile, named: str | None, parser: Parser) -> Found:
     root = parser.parse(body["query"], Context())
     text = named.strip() if named else typed_text(parser.leaves)
     copies = Copies(text, parser.leaves)

@@ -8,7 +8,8 @@ from purport.model.json import Json
 from purport.request.fields import Aim
 from purport.request.wording import WORD, Dress, split_term, undress, unescape
 
-MOST_CHARACTERS = 1000
+# Shoppers' queries stay under 200. A few more words than fit in this would pass the cluster's limit on clauses.
+MOST_CHARACTERS = 4000
 
 MATCHES = frozenset({"match", "match_phrase", "match_phrase_prefix", "match_bool_prefix", "common"})
 PATTERNS = frozenset({"prefix", "wildcard", "fuzzy"})

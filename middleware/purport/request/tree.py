@@ -9,7 +9,15 @@ from purport.model.json import Json
 from purport.model.profile import Profile
 from purport.request.dsl import Unreadable, boost_of, listed, without
 from purport.request.fields import fields_of
-from purport.request.leaf import LOOK_UPS, MANY_FIELDS, ONE_FIELD, many_fields_leaf, one_field_leaf
+from purport.request.leaf import (
+    LOOK_UPS,
+    MANY_FIELDS,
+    MATCHES,
+    MOST_CHARACTERS,
+    ONE_FIELD,
+    many_fields_leaf,
+    one_field_leaf,
+)
 from purport.request.node import Context, Need, Node
 from purport.request.query_string import MOST_SOURCE, expand
 
@@ -35,6 +43,7 @@ class Parser:
         self._default_fields = profile.default_fields
         self._clauses = 0
         self.leaves: list[Node] = []
+        self.has_long_text = False  # one too long to be a leaf
 
     def parse(self, raw: Any, context: Context, depth: int = 0) -> Node:
         self._clauses += 1
@@ -92,6 +101,9 @@ class Parser:
         if len(names) == 1:
             aim = self._fields.aim((names[0],), node.context.nested_path)
             node.leaf = one_field_leaf(node.kind, node.body, names[0], aim)
+            if node.kind in MATCHES:
+                value = node.body[names[0]]
+                self._note_length(value.get("query") if isinstance(value, dict) else value)
             if node.leaf:
                 self.leaves.append(node)
 
@@ -100,6 +112,7 @@ class Parser:
         names = tuple(listed(options.get("fields") or options.get("default_field") or None)) or self._default_fields
         if not isinstance(options.get("query"), str) or not all(isinstance(name, str) for name in names):
             return node
+        self._note_length(options["query"])
         if node.kind == "query_string":
             node = expand(node, self._fields, names)
             self._clauses += min(len(options["query"]), MOST_SOURCE) // CHARACTERS_A_CLAUSE
@@ -109,6 +122,9 @@ class Parser:
         if node.leaf:
             self.leaves.append(node)
         return node
+
+    def _note_length(self, text: Any) -> None:
+        self.has_long_text |= isinstance(text, str) and len(text) > MOST_CHARACTERS
 
 
 def _unwrapped(body: Json) -> Any:

@@ -44,13 +44,11 @@ class Dictation:
             start, end = text.tokens[first].start, text.tokens[last - 1].end
             return all(end <= low or high <= start for low, high in kept)
 
-        pauses = [one for one in self._pauses(Usage(text, profile.vocabulary)) if is_free(text, one.first, one.last)]
-        if pauses and sum(one.last - one.first for one in pauses) < len(text.tokens):
-            text, _ = respelled(text, pauses)
-        usage = Usage(text, profile.vocabulary)
-        runs = [run for run in self._sounds.runs(text) if is_free(text, run[0].first, run[-1].last)]
-        changes = [change for run in runs for change in self._changes(usage, run, profile)]
-        return respelled(text, changes)[0] if changes else text
+        for step in (self._pauses, self._late_fractions, self._runs):
+            changes = [one for one in step(Usage(text, profile)) if is_free(text, one.first, one.last)]
+            if changes and (changed := respelled(text, changes)[0]).tokens:
+                text = changed
+        return text
 
     def _pauses(self, usage: Usage) -> Iterator[Change]:
         """Not the micrometres of `5 um`, the German of `um 50 euro`, nor a word that titles have there."""
@@ -66,20 +64,28 @@ class Dictation:
             if not (is_part or is_unit or is_comparator or usage.as_said(at, at + 1)):
                 yield Change(at, last, "")
 
-    def _changes(self, usage: Usage, run: list[Sound], profile: Profile) -> Iterator[Change]:
-        if code := self._known_code(usage, run, profile):
-            start, end, change = code
-            yield from self._plain(usage, run[:start], profile)
-            yield change
-            yield from self._plain(usage, run[end:], profile)
-        else:
-            yield from self._plain(usage, run, profile)
+    def _late_fractions(self, usage: Usage) -> Iterator[Change]:
+        """`an inch and a half` is `one and a half inch`, unlike `two inch and three quarter inch`."""
+        text, numbers, done = usage.text, self._numbers, 0
+        for at in range(len(text.words) - 2):
+            part = self._sounds.part_after(text, at + 1) if at >= done else None
+            if part and numbers.unit_at(usage, at) and not numbers.is_measure(usage, part.last):
+                first = at - (at > done and text.words[at - 1] in self._sounds.articles)
+                whole = "" if numbers.follows_number(usage, at) else "1 "
+                yield Change(first, done := part.last, f"{whole}{text.typed(at + 1, done)} {text.words[at]}")
 
-    def _known_code(self, usage: Usage, run: list[Sound], profile: Profile) -> tuple[int, int, Change] | None:
+    def _runs(self, usage: Usage) -> Iterator[Change]:
+        for run in self._sounds.runs(usage.text):
+            start, end, code = self._known_code(usage, run) or (0, 0, None)
+            yield from self._plain(usage, run[:start])
+            yield from [code] if code else ()
+            yield from self._plain(usage, run[end:])
+
+    def _known_code(self, usage: Usage, run: list[Sound]) -> tuple[int, int, Change] | None:
         """The run as one of the catalogue's codes, perhaps between words that are spelled out or before a quantity."""
         letters = [sound.kind is Kind.LETTER for sound in run]
         is_typed = all(sound.is_typed for sound in run) and not any(map(all, pairwise(letters)))
-        if len(run) < 2 or is_typed or not profile.codes.entries:
+        if len(run) < 2 or is_typed or not usage.profile.codes.entries:
             return None
         is_word, is_measure = self._letters.is_word, self._numbers.is_measure(usage, run[-1].last)
         leading = letters.index(False) if False in letters else len(run)
@@ -93,12 +99,12 @@ class Dictation:
             if (all(letters[at:]) and is_word(usage, written(run[at:]))) or (is_measure and not any(letters[at - 1 :]))
         ]
         for end, start in product(ends, starts):
-            if not all(letters[start:end]) and (change := _looked_up(usage, run[start:end], profile, start == 0)):
+            if not all(letters[start:end]) and (change := _looked_up(usage, run[start:end], start == 0)):
                 return start, end, change
         return None
 
-    def _plain(self, usage: Usage, run: Sequence[Sound], profile: Profile) -> Iterator[Change]:
-        has_cents = profile.roles.currency not in self._without_cents
+    def _plain(self, usage: Usage, run: Sequence[Sound]) -> Iterator[Change]:
+        has_cents = usage.profile.roles.currency not in self._without_cents
         stretches = [(is_letters, list(some)) for is_letters, some in groupby(_with_ohs_settled(run), _is_letter)]
         is_code = len(stretches) > 2
         glued = False  # whether the next stretch joins the one before
@@ -139,7 +145,7 @@ def _with_ohs_settled(run: Sequence[Sound]) -> Iterator[Sound]:
         yield sound._replace(kind=Kind.LETTER, written="o" * len(sound.written)) if is_letter else sound
 
 
-def _looked_up(usage: Usage, sounds: Sequence[Sound], profile: Profile, is_first: bool) -> Change | None:
+def _looked_up(usage: Usage, sounds: Sequence[Sound], is_first: bool) -> Change | None:
     """Dictation writes a part that it can pronounce as a word, so `box d g four five` may start a word earlier."""
     ohs = [at for at, sound in enumerate(sounds) if sound.kind is Kind.OH][:_MOST_OHS]
     ways = [(one.written, "o" * len(one.written)) if at in ohs else (one.written,) for at, one in enumerate(sounds)]
@@ -148,6 +154,6 @@ def _looked_up(usage: Usage, sounds: Sequence[Sound], profile: Profile, is_first
     for spelling in map("".join, product(*ways)):
         key = code_key(lead + spelling)
         is_distinct = len(key) >= SHORTEST_KEY + 2 * key.isdecimal()
-        if is_distinct and any(entry.place is not Place.DIGITS for entry in look_up(profile.codes, key)):
+        if is_distinct and any(entry.place is not Place.DIGITS for entry in look_up(usage.profile.codes, key)):
             return Change(first, sounds[-1].last, spelling, glued=bool(lead))
     return None

@@ -64,8 +64,7 @@ class SpokenLetters:
             return False
         joined = usage.titles(spelling, digits)
         if spelling in self._word_letters and not is_code and len(number) < 3:
-            following = usage.word(number[-1].last, 1)
-            return joined >= (usage.titles(digits, following) if following else 1) > 0
+            return joined >= max(usage.titles(digits, usage.word(number[-1].last, 1)), 1)
         return not self._is_apart(usage, spelling) or (joined > 0 and len(number) == 1)
 
     def _is_apart(self, usage: Usage, letters: str) -> bool:
@@ -103,4 +102,4 @@ class SpokenLetters:
 
 def _is_as_typed(number: Sequence[Sound], word: Sequence[Sound]) -> bool:
     """Digits and letters that were typed apart, as in `24 w x 8 h`, are joined only as a code that the shop has."""
-    return all(sound.is_typed for sound in (*number, *word))
+    return len(word) < 3 and all(sound.is_typed for sound in (*number, *word))

@@ -113,8 +113,9 @@ class SpokenNumbers:
         if said or in_digits:
             return in_digits > said * (_CLEAR_MAJORITY if is_small else 1)
         if number[0].kind is Kind.FRACTION:
-            return last - first > 1 and not digits.endswith(("1/2", "1/3", "1/4"))
-        return not is_small and number[0].kind is not Kind.MARK
+            return not digits.startswith("1/")
+        is_led = self.comparators.leads_to(text, first)
+        return not is_small and number[0].kind is not Kind.MARK and (last - first > 1 or is_led)
 
     def _is_money(self, usage: Usage, first: int, last: int) -> bool:
         words = usage.text.words

@@ -43,26 +43,40 @@ class Sounds:
         self._letters = Phrases[str](speech["letters"].items())
         self._marks = Phrases[str](speech["marks"].items())
         self._denominators = Phrases(tabled_phrases(lexicon, "speech", "denominators"))
+        self._as_said = listed_phrases(lexicon, "speech", "as_said")
+        self._between = listed_phrases(lexicon, "speech", "between")
         self._and = listed_phrases(lexicon, "speech", "and")
         named = {*self._letters.starts, *self._marks.starts, *self._denominators.starts}
         self.words = frozenset({*self._numbers.values, *self._repeats, *named, *self._oh} - set(ascii_lowercase))
+        self.articles = self._numbers.articles
         self._starts = self.words | set(ascii_lowercase)
 
     def runs(self, text: Text) -> Iterator[list[Sound]]:
         """A run ends in no mark, and starts with none but the point of `point five`."""
-        end = 0
+        end, as_said = 0, {at for one in self._as_said.find(text.words) for at in range(one.first, one.last)}
         for start, word in enumerate(text.words):
             if start < end or not (word in self._starts or word.isdecimal()):
                 continue
             run: list[Sound] = []
             end = start
             while len(run) < LONGEST_RUN and (sound := self._sound(text, end)):
+                if as_said.issuperset(range(sound.first, sound.last)) and not self._goes_on(text, run, sound):
+                    break
                 run.append(sound)
                 end = sound.last
             while run and run[-1].kind is Kind.MARK:
                 run.pop()
             if run:
                 yield run
+
+    def _goes_on(self, text: Text, run: list[Sound], sound: Sound) -> bool:
+        """`the one twenty eight gig model` holds no `the one`."""
+        return sound.kind is Kind.WHOLE and bool(run or self._sound(text, sound.last))
+
+    def part_after(self, text: Text, at: int) -> Sound | None:
+        """The fraction of `and a half`."""
+        link = self._and.at(text.words, at)
+        return self._proper(text, link.last, self._whole(text, link.last)) if link else None
 
     def _sound(self, text: Text, at: int) -> Sound | None:
         words = text.words
@@ -91,23 +105,37 @@ class Sounds:
             is_plain = text.words[at].isdecimal() and text.words[at].isascii() and _ends_chunk(text, at + 1)
             return Sound(at, at + 1, Kind.WHOLE, text.words[at], is_typed=True) if is_plain else None
         found = self._numbers.read(text.words, at)
-        # The `three` of `one hundred and three eighths` is no part of the hundred.
-        if found and found[1] - 2 > at and self._and.at(text.words, found[1] - 2) and self._over(text, found[1]):
-            found = self._numbers.read(text.words[: found[1] - 2], at)
+        if found and (cut := self._early_end(text, at, found[1])):
+            found = self._numbers.read(text.words[:cut], at)
         is_whole_chunk = found and not (_is_glued(text, found[1]) and text.words[found[1]] != "-")
         if not found or not (is_whole_chunk or _ends_chunk(text, found[1])):
             return None
         return Sound(at, found[1], Kind.WHOLE, f"{found[0]:.0f}")
 
+    def _early_end(self, text: Text, first: int, last: int) -> int | None:
+        """The `and` of `one hundred and three eighths`, or of `between nine hundred and one thousand`."""
+        links = [at for at in range(first + 1, last) if self._and.at(text.words, at)]
+        if links and links[-1] == last - 2 and self._over(text, last):
+            return links[-1]
+        is_open = (
+            links
+            and self._between.before(text.words, first)
+            and self._and.starts.keys().isdisjoint(text.words[last : last + 3])
+        )
+        for link in reversed(links) if is_open else ():
+            low, high = self._numbers.read(text.words[:link], first), self._numbers.read(text.words, link + 1)
+            if low and high and low < high:
+                return link
+        return None
+
     def _fraction(self, text: Text, at: int, whole: Sound | None) -> Sound | None:
         """`three quarters`, `a half`, `quarter`, or any of them after `two and`."""
-        link = self._and.at(text.words, whole.last) if whole else None
-        if whole and link and (part := self._proper(text, link.last, self._whole(text, link.last))):
+        if whole and (part := self.part_after(text, whole.last)):
             return Sound(at, part.last, Kind.FRACTION, f"{whole.written} {part.written}")
         return self._proper(text, at, whole)
 
     def _proper(self, text: Text, at: int, above: Sound | None) -> Sound | None:
-        is_article = at < len(text.words) and text.words[at] in self._numbers.articles
+        is_article = at < len(text.words) and text.words[at] in self.articles
         over = self._over(text, above.last if above else at + is_article)
         if over is None or len(count := above.written if above else "1") > 2:
             return None

@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from purport.model.profile import Profile
 from purport.model.text import Shape, Text
-from purport.model.vocabulary import Vocabulary
 from purport.understand.tokens import stem, tokenize
 
 
 class Usage:
-    def __init__(self, text: Text, vocabulary: Vocabulary) -> None:
+    def __init__(self, text: Text, profile: Profile) -> None:
         self.text = text
-        self._vocabulary = vocabulary
+        self.profile = profile
+        self._vocabulary = profile.vocabulary
 
     def titles(self, *words: str) -> int:
         """At most so many titles have these words in a row."""

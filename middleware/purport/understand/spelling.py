@@ -16,7 +16,9 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 from Stemmer import Stemmer
 
+from purport.model.scans import Scans
 from purport.model.vocabulary import Vocabulary
+from purport.understand.misreadings import Misreadings
 from purport.understand.tokens import stem
 
 # Only the commonest words are offered as corrections, so that a larger catalogue takes no longer.
@@ -87,7 +89,8 @@ def _confused(by_stem: dict[str, list[str]], counts: dict[str, int]) -> set[str]
 
 
 class Speller:
-    def __init__(self, vocabulary: Vocabulary) -> None:
+    def __init__(self, vocabulary: Vocabulary, scans: Scans | None = None) -> None:
+        self.misreadings = Misreadings(scans) if scans and scans.words else None
         self._vocabulary = vocabulary
         counts = vocabulary.words
         words = [word for word in nlargest(MOST_WORDS, filter(str.isalpha, counts), key=counts.__getitem__) if word[2:]]

@@ -6,6 +6,7 @@ from typing import Any
 from purport.catalogue.aspect import Aspect
 from purport.catalogue.codes import CodeAspect
 from purport.catalogue.denials import DenialAspect
+from purport.catalogue.scans import ScanAspect
 from purport.catalogue.sizes import SizeAspect
 from purport.catalogue.words import WordAspect
 from purport.model.json import Json
@@ -24,6 +25,7 @@ class Survey:
             "sizes": SizeAspect(lexicon),
             "codes": CodeAspect(lexicon),
             "denials": DenialAspect(lexicon),
+            "scans": ScanAspect(lexicon),
         }
 
     def read(self, product: Product) -> Findings:

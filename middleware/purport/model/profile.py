@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from purport.model.code import CodeSpellings
 from purport.model.exclusion import Denials
 from purport.model.roles import Roles
+from purport.model.scans import Scans
 from purport.model.schema import Schema
 from purport.model.size import SizeSpellings
 from purport.model.vocabulary import Vocabulary
@@ -32,4 +33,5 @@ class Profile:
     vocabulary: Vocabulary = field(default_factory=Vocabulary)
     sizes: SizeSpellings = field(default_factory=SizeSpellings)
     codes: CodeSpellings = field(default_factory=CodeSpellings)
+    scans: Scans = field(default_factory=Scans)
     denials: Denials = field(default_factory=Denials)

@@ -39,7 +39,7 @@ class Planner:
         self._weights = weights
         self._settings = settings
         self._grammar = grammar
-        self.terms = TermMaker(profile.vocabulary, grammar, rules, weights, settings.off)
+        self.terms = TermMaker(profile, grammar, rules, weights, settings.off)
 
     def plan(self, fired: Fired, readings: Sequence[Reading[Meaning]], corrects: bool = True) -> Plan:
         text = fired.text

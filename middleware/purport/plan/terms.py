@@ -5,10 +5,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from purport.model.code import Code
+from purport.model.profile import Profile
 from purport.model.reading import Meaning, Reading
 from purport.model.size import Size
 from purport.model.text import Shape, Text
-from purport.model.vocabulary import Vocabulary
 from purport.model.weights import Weights
 from purport.model.words import Colour, Name
 from purport.plan.plan import Origin, Term, Wording
@@ -17,7 +17,7 @@ from purport.understand.rules import RuleBook, Synonym
 from purport.understand.spelling import SETTLED_COUNT, Speller
 from purport.understand.tokens import stem, tokenize
 
-WORDING_FEATURES = ("synonyms", "spelling", "joins", "relatives", "shades")
+WORDING_FEATURES = ("synonyms", "spelling", "joins", "relatives", "shades", "scans")
 MOST_WORDINGS = 24  # of one term, so that a huge synonym group stays under the cluster's clause limit
 TELLING_LENGTH = 8  # a word so long is not near one of the catalogue's by chance
 
@@ -60,14 +60,14 @@ def _is_nonsense(terms: list[Term]) -> bool:
 
 class TermMaker:
     def __init__(
-        self, vocabulary: Vocabulary, grammar: Grammar, rules: RuleBook, weights: Weights, off: frozenset[str]
+        self, profile: Profile, grammar: Grammar, rules: RuleBook, weights: Weights, off: frozenset[str]
     ) -> None:
         self._rules = rules
         self._weights = weights
-        self._vocabulary = vocabulary
+        self._vocabulary = profile.vocabulary
         self._grammar = grammar
         self._off = off
-        self.speller = Speller(vocabulary)
+        self.speller = Speller(profile.vocabulary, None if "scans" in off else profile.scans)
 
     def terms(
         self,

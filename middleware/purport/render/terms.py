@@ -12,6 +12,7 @@ from purport.plan.plan import Origin, Term
 from purport.render.clauses import best_of, times, worth
 from purport.render.code import code_clause
 from purport.render.places import Place, Places, anywhere, scored
+from purport.render.scans import with_misreadings
 from purport.render.size import size_clause
 from purport.render.target import Target, within
 from purport.understand.spelling import Speller
@@ -31,6 +32,10 @@ class TermClauses:
         self._phrases = MOST_PHRASES // max(1, terms * len(places.all))
 
     def scoring(self, term: Term) -> Json:
+        clause, misreadings = self._as_spelled(term), self.speller.misreadings
+        return with_misreadings(clause, term, self._places.all, misreadings) if misreadings else clause
+
+    def _as_spelled(self, term: Term) -> Json:
         meaning = term.meaning
         if isinstance(meaning, Size | Code) and (whole := self._whole(meaning)):
             return times(term.weight, best_of([whole, *self._pieces(meaning)]))

@@ -1,4 +1,4 @@
-"""Whether a catalogue's text came through OCR, and which slips that made: both show in the spellings of common words."""
+"""Whether a catalogue came through OCR, and with which slips: both show in the spellings of its common words."""
 
 import re
 from collections import Counter

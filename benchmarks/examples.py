@@ -68,28 +68,28 @@ def copies(find, products, pictures, count):
 def feedback(find, products, label):
     """The shopper types an article type, wants one value of `label`, and marks all ten hits in each round.
 
-    Marked products are left out of both sides, so the baseline is the plain search's next ten.
+    Liked products come back on the first page, so precision is also given for the first ten that are not yet marked.
     """
     wishes = defaultdict(set)
     for id, product in products.items():
         wishes[product["articleType"], product[label]].add(id)
     rounds = defaultdict(list)
     for (kind, _), wanted in wishes.items():
-        plain = find(None, kind, len(products))
+        shown = plain = find(None, kind, len(products))
         if len(wanted) < LEAST_RELEVANT or len(plain) < max(30, 1.5 * len(wanted)):
             continue
-        shown, marked = plain[:10], []
+        marked = []
         for round_ in (1, 2):
-            marked += shown
+            marked += [id for id in shown[:10] if id not in marked]
             like = {"ids": [id for id in marked if id in wanted], "unlike": [id for id in marked if id not in wanted]}
-            shown = find(like | {"by": "look"}, kind)
-            unmarked = [id for id in plain if id not in marked][:10]
-            rounds[round_].append([len(wanted.intersection(ten)) / 10 for ten in (plain[:10], unmarked, shown)])
+            shown = find(like | {"by": "look"}, kind, 30)
+            lists = [plain, shown, *([id for id in hits if id not in marked] for hits in (plain, shown))]
+            rounds[round_].append([len(wanted.intersection(hits[:10])) / 10 for hits in lists])
     for round_, rows in rounds.items():
-        first, without, with_ = np.mean(rows, axis=0)
+        before, after, new_before, new_after = np.mean(rows, axis=0)
         print(
-            f"Feedback on {label}, {len(rows)} wishes, round {round_}: precision at 10 is {with_:.3f}, "
-            f"against {without:.3f} for the plain search's next ten and {first:.3f} for its first"
+            f"Feedback on {label}, {len(rows)} wishes, round {round_}: precision at 10 goes from {before:.3f} to "
+            f"{after:.3f}; among unmarked products, from {new_before:.3f} to {new_after:.3f}"
         )
 
 

@@ -28,6 +28,7 @@ def test_neighbours_on_the_map_are_of_one_kind():
 def test_any_products_get_their_own_places_in_the_square_and_the_same_again(rows):
     groups, places = lay_out(rows)
     assert ((places >= 0) & (places <= 1)).all()
+    assert len(np.unique(places.round(2), axis=0)) == len(rows)
     assert set(groups) == set(range(groups.max() + 1))
     assert np.array_equal(places, lay_out(rows)[1])
 
@@ -44,14 +45,14 @@ def test_labels(groups, labels):
     assert labels_of([[phrases_in([title], ()) for title in group] for group in groups]) == labels
 
 
-@pytest.mark.parametrize("by", [None, "sound", "unstored"])
+@pytest.mark.parametrize("by", [None, "sound", "unstored", "frames.vector"])
 def test_the_map_holds_what_the_request_finds_and_no_more(live, by):
     drawn = live.map({"query": TENANT, "ext": {"purport": {"text": "men under $85"}}}, by)
     kinds = {point["id"]: point["group"] for point in drawn["points"]}
     assert len(kinds) == drawn["total"] == 9 and "dear" not in kinds
     assert kinds["linen"] == kinds["linen-xl"] == kinds["striped"] != kinds["gone"]
     assert "shirt" in drawn["groups"][kinds["linen"]]["label"].lower()
-    assert "zanzibar" not in str(drawn).lower() and "sound" not in drawn["points"][0]["source"]
+    assert "zanzibar" not in str(drawn).lower() and "[1, 0, 0]" not in str(drawn)
 
 
 def test_a_field_that_the_request_excludes_names_no_group(live):

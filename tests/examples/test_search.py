@@ -85,6 +85,12 @@ def test_less_like_those_lowers_their_kind(search, by, disliked, kind):
     assert found["hits"]["hits"][0]["_source"]["category"] == kind and disliked not in ids(found)
 
 
+def test_feedback_keeps_the_liked_among_the_hits_and_like_this_does_not(search):
+    like = {"ids": ["red"], "unlike": ["dear"], "by": "sound"}
+    assert set(ids(search(like, "shirt"))) == {"red", "linen", "linen-xl", "striped", "hers"}
+    assert set(ids(search(like, "shirt like this"))) == {"linen", "striped", "hers"}
+
+
 def test_reordering_keeps_the_hits_the_facets_and_the_pages(client, shop, live, search):
     facets = {"aggs": {"kinds": {"terms": {"field": "category"}}}, "sort": ["_score", "item_group_id", "_doc"]}
     plain = client.search(index=shop, body=live.rewrite(request(None, "men", **facets)))
@@ -133,6 +139,12 @@ def test_substitutes_lift_only_the_stock_filter_and_only_for_what_is_sold_out(se
     assert "can see no product" in refusal(search, {"ids": ["gone"]}, filters=filters)
     for id in ("draft", "theirs-gone"):
         assert "can see no product" in refusal(search, {"ids": [id], "substitutes": True}, filters=filters)
+
+
+def test_substitutes_of_the_same_category_come_first(search):
+    like = {"ids": ["boots"], "vector": [2, -0.4, 0], "by": "sound"}
+    assert search(like)["hits"]["hits"][0]["_source"]["category"] == "Shirts"
+    assert search(like | {"substitutes": True})["hits"]["hits"][0]["_source"]["category"] == "Boots"
 
 
 def test_substitutes_are_in_stock_where_the_site_shows_everything(search):

@@ -1,5 +1,8 @@
 """A search's hits as the JSON API shows them."""
 
+from functools import reduce
+from typing import Any
+
 from purport.catalogue.product import plain_text, values_at
 from purport.model.errors import PurportError
 from purport.model.json import Json
@@ -28,9 +31,18 @@ def cards_request(body: Json, profile: Profile, usual: int, most: int) -> Json:
 
 
 def card(hit: Json, profile: Profile, *hidden: str) -> Json:
-    source = without(hit.get("_source", {}), *hidden, *([FACTS] if profile.managed else []))
+    source = reduce(_pruned, [*hidden, *([FACTS] if profile.managed else [])], hit.get("_source", {}))
     title = text_of(hit, profile, Role.TITLE)
     return {"id": hit["_id"], "index": hit["_index"], "score": hit.get("_score"), "title": title, "source": source}
+
+
+def _pruned(node: Any, path: str) -> Any:
+    if isinstance(node, list):
+        return [_pruned(item, path) for item in node]
+    if not isinstance(node, dict):
+        return node
+    parent, _, rest = path.partition(".")
+    return {key: _pruned(value, rest) if key == parent else value for key, value in node.items() if key != path}
 
 
 def text_of(hit: Json, profile: Profile, role: Role) -> str:

@@ -9,6 +9,8 @@ MOST_GROUPS = 12
 NEIGHBOURS = 10
 STEPS = 150
 _GROUP_PULL = 0.1  # the share of a point's attraction that goes to its own group, which keeps groups in one piece
+_ROOM = 0.55  # the least gap, as a share of that in an even grid
+_SPACING_STEPS = 30
 _GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 
 
@@ -42,13 +44,37 @@ def places_of(distances: Floats, groups: Groups) -> Floats:
     pull, places = _attraction(distances, groups), _first_places(distances)
     speed = np.zeros_like(places)
     for step in range(STEPS):
-        squares = (places**2).sum(axis=1)
-        near = 1 / (1 + np.maximum(squares[:, None] + squares - 2 * places @ places.T, 0))
+        near = 1 / (1 + _squared_gaps(places))
         np.fill_diagonal(near, 0)
         force = ((3 if step < STEPS // 5 else 1) * pull - near / near.sum()) * near
-        speed = 0.8 * speed + count / 3 * (force @ places - force.sum(axis=1, keepdims=True) * places)
+        speed = 0.8 * speed + count / 3 * _pulled(places, force)
         places += speed
-    places -= (places.min(axis=0) + places.max(axis=0)) / 2
+    return _in_the_square(_spaced(_in_the_square(places)))
+
+
+def _squared_gaps(places: Floats) -> Floats:
+    across, down = (np.subtract.outer(axis, axis) for axis in places.T.copy())
+    gaps: Floats = across * across + down * down
+    return gaps
+
+
+def _pulled(places: Floats, force: Floats) -> Floats:
+    moves: Floats = force @ places - force.sum(axis=1, keepdims=True) * places
+    return moves
+
+
+def _spaced(places: Floats) -> Floats:
+    """Close products are pushed apart, so that each has room for a thumbnail."""
+    room = _ROOM / len(places) ** 0.5
+    places = places + room / 10 * _spiral(len(places))
+    for _ in range(_SPACING_STEPS):
+        gaps = np.sqrt(_squared_gaps(places))
+        places -= _pulled(places, np.maximum(room - gaps, 0) / np.where(gaps > 1e-5, gaps, np.inf)) / 3
+    return places
+
+
+def _in_the_square(places: Floats) -> Floats:
+    places = places - (places.min(axis=0) + places.max(axis=0)) / 2
     return places / (2 * float(np.abs(places).max()) or 1) + 0.5
 
 
@@ -64,13 +90,17 @@ def _attraction(distances: Floats, groups: Groups) -> Floats:
 
 
 def _first_places(distances: Floats) -> Floats:
-    """A small spiral is added, or equal products would never part."""
     count = len(distances)
-    turns = np.arange(count)
-    spiral = np.sqrt((turns + 1) / count)[:, None] * np.c_[np.cos(turns * _GOLDEN_ANGLE), np.sin(turns * _GOLDEN_ANGLE)]
     centred = distances.mean(axis=0) + distances.mean(axis=1)[:, None] - distances.mean() - distances
-    axes = spiral
+    axes = _spiral(count)
     for _ in range(20):  # power iteration, for the two main axes alone
         axes = np.linalg.qr(centred @ axes)[0]
-    places: Floats = (axes * np.sqrt(count) + 0.1 * spiral).astype(np.float32)
+    places: Floats = axes * count**0.5 + 0.1 * _spiral(count)
     return places
+
+
+def _spiral(count: int) -> Floats:
+    """Evenly spread offsets, without which equal products would never part."""
+    turns = np.arange(count)
+    offsets = np.sqrt((turns + 1) / count) * [np.cos(turns * _GOLDEN_ANGLE), np.sin(turns * _GOLDEN_ANGLE)]
+    return np.array(offsets.T, np.float32)

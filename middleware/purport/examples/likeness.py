@@ -24,7 +24,8 @@ from purport.request.dsl import listed
 Vector = NDArray[np.float64]
 # Hits of a search by example alone, on each shard. The same on every page, or totals and order would drift.
 NEAREST = 200
-AWAY = 0.6  # how far the query moves on from the liked, as a share of the way from the disliked to them
+_RIDGE = 0.5
+_FARTHEST_STEP = 5  # away from the disliked, reached at 18 marks
 VECTOR_TYPES = ("knn_vector", "dense_vector")
 _WORTH = {Role.TITLE: 1, Role.CATEGORY: 1, Role.BRAND: 0.3, Role.AUTHOR: 0.5, Role.COLOUR: 0.5, Role.DESCRIPTION: 0.15}
 _LONGEST_PASSAGE = 2000
@@ -80,7 +81,7 @@ class Vectors:
         return self.field.name.startswith(f"{FACTS}.")
 
     def _aim(self, given: Given) -> list[float]:
-        """Rocchio's feedback, with weights that add up to one so that it holds for distances as well as for angles."""
+        """A sum whose weights add up to one, so that it holds for distances as well as for angles."""
         liked, disliked, change = (
             [vector for hit in hits if (vector := self.of(hit)) is not None]
             for hits in (given.liked, given.disliked, given.change or ())
@@ -91,7 +92,7 @@ class Vectors:
             raise PurportError(f"`vector` must have as many numbers as {self.field.name!r}: these have {lengths}.")
         aim = np.mean(liked, axis=0) + (change[1] - change[0] if change else 0)
         if disliked:
-            aim += AWAY * (aim - np.mean(disliked, axis=0))
+            aim += _step_away(liked, disliked)
         # A field of unit vectors, or of bytes, refuses any other kind.
         if np.allclose(np.linalg.norm(every, axis=1), 1, atol=0.01):
             return _rounded(unit(aim))
@@ -156,6 +157,17 @@ def measure(profile: Profile, by: str) -> Vectors | Words:
 
 def unit(vector: Vector) -> Vector:
     return vector / (float(np.linalg.norm(vector)) or 1)
+
+
+def _step_away(liked: list[Vector], disliked: list[Vector]) -> Vector:
+    """Ridge regression finds the direction that tells the two kinds apart. More marks earn a longer step along it."""
+    marked = np.array([*liked, *disliked])
+    marked -= marked.mean(axis=0)
+    wishes = np.array([1 / len(liked)] * len(liked) + [-1 / len(disliked)] * len(disliked))
+    kernel = marked @ marked.T
+    kernel /= kernel.diagonal().mean() or 1
+    direction: Vector = np.linalg.solve(kernel + _RIDGE * np.eye(len(marked)), wishes) @ marked * (1 + _RIDGE)
+    return direction * min(_FARTHEST_STEP, 0.5 + len(marked) / 4)
 
 
 def _numbers(holder: Any, path: str) -> list[Any]:

@@ -1,7 +1,7 @@
 """A search with `ext.purport.like`, as one query that the cluster scores."""
 
 import statistics
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from purport.catalogue.product import values_at
 from purport.examples.likeness import NEAREST, Given, Vector, Vectors, Words, measure, measure_for
-from purport.examples.pointing import asks_for_cheaper
+from purport.examples.pointing import asks_for_cheaper, without_pointing
 from purport.examples.visibility import usable
 from purport.examples.words import Worded
 from purport.model.errors import PurportError
@@ -18,17 +18,17 @@ from purport.model.json import Json
 from purport.model.limits import Limit, Order
 from purport.model.outcome import Outcome, Probe
 from purport.model.roles import Role
-from purport.render.clauses import best_of, times, worth
+from purport.render.clauses import all_of, best_of, times, worth
 from purport.render.limits import limit_filter, order_sort
+from purport.render.places import Place
 from purport.render.stock import in_stock
-from purport.render.target import Target
+from purport.render.target import Target, within
 from purport.request.dsl import without
 from purport.request.restrictions import repeatable
 
 Look = Callable[[bytes], Any]  # a picture's file to a NumPy vector of unit length, or PurportError
-WORDS_WORTH = 1.0  # a good match of the words, where the nearest product gains 1 on the last of the nearest
+_MOST_VALUES = 5
 _NO_PRICE = 2**31 - 1  # the least sort key that the cluster gives a product without one
-EVERYTHING: Json = {"match_all": {}}
 
 
 def by_example(example: Example, worded: Worded, target: Target, probe: Probe | None, look: Look | None) -> Outcome:
@@ -56,12 +56,23 @@ class _Search:
         ceiling = self._ceiling(products)
         body = self._narrowed(products, ceiling)
         given = self._given(products, likeness, by)
-        if self.worded.has_words or not (given.liked or given.vectors) or self.example.top:
-            body = self._reordered(body, given, likeness)
+        if self.worded.has_words or self._is_feedback:
+            body = self._beside_words(body, given, likeness)
         else:
-            body = body | {"query": self._nearest(body["query"], given, likeness)}
+            near = self._nearest(likeness, given, repeatable(body["query"]))
+            body = body | {"query": {"bool": {"must": near, "filter": body["query"]}}}
+        if self.example.substitutes:
+            body = body | {"query": self._own_kind_first(body["query"], products)}
         told = self.worded.outcome.interpretation | {"like": {"by": by, "cheaper_than": ceiling and ceiling.high}}
         return replace(self.worded.outcome, body=body, cause=None, fallback=None, interpretation=told)
+
+    @property
+    def _is_feedback(self) -> bool:
+        """The examples only re-order the hits of an ordinary search, which does not ask for things `like this`."""
+        example, text = self.example, self.worded.outcome.text or ""
+        if example.picture or example.vector or example.analogy or example.substitutes:
+            return False
+        return bool(example.top) or not example.ids or (self.worded.has_words and without_pointing(text) == text)
 
     def _named_products(self, likeness: Vectors | Words) -> dict[str, Json]:
         """A product that is hidden and one that does not exist get the same answer."""
@@ -69,7 +80,8 @@ class _Search:
             return {}
         visible = usable(self.target, self.example.substitutes)
         query = {"bool": {"filter": [{"ids": {"values": ids}}, visible]}}
-        fetching = likeness.fetching(self.target.profile.roles.of(Role.VARIANT_GROUP))
+        roles = self.target.profile.roles
+        fetching = likeness.fetching([*roles.of(Role.VARIANT_GROUP), *roles.of(Role.CATEGORY)])
         if asks_for_cheaper(self.worded.outcome.text or ""):
             fetching["sort"] = order_sort(Order("price", descending=False), self.target)
         # Each index behind an alias may have a product with the same id.
@@ -92,18 +104,32 @@ class _Search:
     def _narrowed(self, products: dict[str, Json], ceiling: Limit | None) -> Json:
         body, target = self.worded.body, self.target
         needed = [self.example.substitutes and in_stock(target), ceiling and limit_filter(ceiling, target)]
-        known = [{"ids": {"values": list(products)}}, *self._other_variants(products)] if products else []
+        if self._is_feedback:
+            products = {str(id): products[str(id)] for id in self.example.unlike}
+        # The same product in another size is no news, though it is a good substitute.
+        variants = [] if self.example.substitutes else self._sharing(Role.VARIANT_GROUP, products.values())
+        known = [{"ids": {"values": list(products)}}, *variants]
         return body | {"query": {"bool": {"must": body["query"], "filter": list(filter(None, needed)), "must_not": known}}}
 
-    def _other_variants(self, products: dict[str, Json]) -> list[Json]:
-        """The same product in another size is no news, though it is a good substitute."""
-        sources = () if self.example.substitutes else self.target.profile.roles.of(Role.VARIANT_GROUP)[:1]
-        fields = [field for source in sources for field in self.target.indexed(source)]
-        field = next((field for field in fields if not field.splits_words and not field.nested_path), None)
-        if field is None:
+    def _own_kind_first(self, query: Json, products: dict[str, Json]) -> Json:
+        """A lens is much like its camera, and no substitute for it."""
+        kinds = self._sharing(Role.CATEGORY, [products[str(id)] for id in self.example.ids])
+        if not kinds:
+            return query
+        return {"boosting": {"positive": query, "negative": {"bool": {"must_not": kinds}}, "negative_boost": 0.25}}
+
+    def _sharing(self, role: Role, products: Iterable[Json]) -> list[Json]:
+        """For each product that has values in this role, the products that have them all."""
+        fields = [field for source in self.target.profile.roles.of(role)[:1] for field in self.target.indexed(source)]
+        if not fields:
             return []
-        groups = [group for hit in products.values() for group in values_at(hit.get("_source"), field.source)]
-        return [{"terms": {field.name: list(filter(None, groups))}}]
+        field = min(fields, key=lambda field: field.splits_words)
+        values = (list(filter(None, values_at(hit.get("_source"), field.source))) for hit in products)
+        return [
+            all_of(within(field, Place(field, None, 1).phrase(str(value))) for value in some[:_MOST_VALUES])
+            for some in values
+            if some
+        ]
 
     def _given(self, products: dict[str, Json], likeness: Vectors | Words, by: str) -> Given:
         example = self.example
@@ -126,16 +152,15 @@ class _Search:
             raise PurportError("This rewriter cannot read pictures. Use LiveRewriter, or give it a `look`.")
         return [np.asarray(self.look(self.example.picture), dtype=float)]
 
-    def _nearest(self, query: Json, given: Given, likeness: Vectors | Words) -> Json:
+    def _nearest(self, likeness: Vectors | Words, given: Given, among: Json) -> Json:
         """Only the nearest match, so that a sort by price and the facets are of similar products."""
-        among = repeatable(query)
         near = likeness.clause(given, among)
         if not likeness.is_bounded and (scores := self._scores(near, among)):
-            near = {"function_score": {"query": near, "min_score": scores[-1] * 0.9999}}
-        return {"bool": {"must": near, "filter": query}}
+            return {"function_score": {"query": near, "min_score": scores[-1] * 0.9999}}
+        return near
 
-    def _reordered(self, body: Json, given: Given, likeness: Vectors | Words) -> Json:
-        """The same hits. Two probes find the scales of the words and of likeness, so that the two can be added."""
+    def _beside_words(self, body: Json, given: Given, likeness: Vectors | Words) -> Json:
+        """Probes find the scales of the words and of likeness, so that the two count the same."""
         query = body["query"]
         if "min_score" in body:  # it was chosen for the scores of the words
             query = {"function_score": {"query": query, "min_score": body["min_score"]}}
@@ -145,15 +170,18 @@ class _Search:
         given = given._replace(liked=[*given.liked, *filter(likeness.knows, best[:top])])
         if not best or not (given.liked or given.vectors):
             return body
-        near = likeness.clause(given, among)
-        scores = self._scores(near, among)
-        if not scores or scores[0] == scores[-1] == 0:
+        near = self._nearest(likeness, given, among)
+        if not (scores := self._scores(near, among)):
             return body
         # The median, so that a pinned product neither sets the scale nor loses its place.
         usual = statistics.median(hit["_score"] for hit in best) or 1
         floor = scores[-1] if scores[-1] < scores[0] else 0
-        lift = times(usual / WORDS_WORTH / (scores[0] - floor), best_of([near, worth(floor, EVERYTHING)]))
-        return without(body, "min_score") | {"query": {"bool": {"must": query, "should": lift}}}
+        scale = usual / (scores[0] - floor or 1)
+        if self._is_feedback:
+            both: Json = {"must": query, "should": times(scale, best_of([near, worth(floor, {"match_all": {}})]))}
+        else:
+            both = {"must": [query, times(scale, near)]}
+        return without(body, "min_score") | {"query": {"bool": both}}
 
     def _scores(self, near: Json, among: Json) -> list[float]:
         hits = self._hits({"bool": {"must": near, "filter": among}}, NEAREST, {"stored_fields": "_none_"})

@@ -55,9 +55,10 @@ class LiveRewriter:
         rewriter = self._attached() if options.like else self._catalogues.rewriter(self._index)
         if rewriter is None or self._catalogues.paused or not options.rewrite:
             return Outcome(cause="not attached" if rewriter is None else "paused" if options.rewrite else "opted out")
+        if options.like:
+            return rewriter.decide(body, self._probe, options)
         deadline = time.perf_counter() + BUDGET
-        probe = self._probe if options.like else partial(self._probe, deadline=deadline)
-        return rewriter.decide(body, probe, options, deadline)
+        return rewriter.decide(body, partial(self._probe, deadline=deadline), options, deadline)
 
     def _attached(self) -> Rewriter:
         self._catalogues.start()

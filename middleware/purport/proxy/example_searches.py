@@ -39,6 +39,8 @@ def ask(request: Request, search: Search, send: Send, body: Json) -> Json:
         cause = mapping(next(iter(listed(mapping(answer.get("error")).get("root_cause"))), None))
         reason = cause.get("reason") or f"The cluster answered with {reply.status}."
         raise Refusal(reply.status, cause.get("type", "purport_probe_failed"), reason)
+    if answer.get("timed_out") or mapping(answer.get("_shards")).get("failed"):
+        raise Refusal(502, "purport_partial_answer", "Some of the cluster's shards failed or ran out of time.")
     return answer
 
 

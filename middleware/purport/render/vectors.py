@@ -22,7 +22,11 @@ def nearest_in(
     """The nearest products among those that pass a filter; or, given `least_cosine`, all that are so near."""
     if dialect.engine == "opensearch":
         reach = {"k": count} if least_cosine is None else {"min_score": (1 + least_cosine) / 2}
-        return {"knn": {field: {"vector": vector, **reach, "filter": among, "ignore_unmapped": True}}}
+        near = {"vector": vector, **reach, "ignore_unmapped": True}
+        if least_cosine is not None and dialect.version == (2, 19):
+            # This version refuses `min_score` beside most filters. With no count to fill, one outside does as well.
+            return {"bool": {"must": {"knn": {field: near}}, "filter": among}}
+        return {"knn": {field: near | {"filter": among}}}
     knn = {"field": field, "query_vector": vector, "num_candidates": count, "filter": among}
     if dialect.version >= (8, 15):
         knn["k"] = count

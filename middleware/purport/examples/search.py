@@ -27,6 +27,7 @@ from purport.request.dsl import without
 from purport.request.restrictions import repeatable
 
 Look = Callable[[bytes], Any]  # a picture's file to a NumPy vector of unit length, or PurportError
+_SCORES_ONLY: Json = {"stored_fields": "_none_"}
 _MOST_VALUES = 5
 _NO_PRICE = 2**31 - 1  # the least sort key that the cluster gives a product without one
 
@@ -46,6 +47,9 @@ class _Search:
     look: Look | None
 
     def outcome(self) -> Outcome:
+        bare = self.worded.without_words
+        if bare and not self._is_feedback and not self._hits(repeatable(self.worded.body["query"]), 1, _SCORES_ONLY):
+            return replace(self, worded=bare).outcome()  # the example says more than words that no product has
         by = measure_for(self.example, self.target.profile)
         likeness = measure(self.target.profile, by)
         products = self._named_products(likeness)
@@ -109,7 +113,9 @@ class _Search:
         # The same product in another size is no news, though it is a good substitute.
         variants = [] if self.example.substitutes else self._sharing(Role.VARIANT_GROUP, products.values())
         known = [{"ids": {"values": list(products)}}, *variants]
-        return body | {"query": {"bool": {"must": body["query"], "filter": list(filter(None, needed)), "must_not": known}}}
+        return body | {
+            "query": {"bool": {"must": body["query"], "filter": list(filter(None, needed)), "must_not": known}}
+        }
 
     def _own_kind_first(self, query: Json, products: dict[str, Json]) -> Json:
         """A lens is much like its camera, and no substitute for it."""
@@ -166,7 +172,7 @@ class _Search:
             query = {"function_score": {"query": query, "min_score": body["min_score"]}}
         among = repeatable(query)
         top = self.example.top or (0 if given.liked or given.vectors else MOST_TOP)
-        best = self._hits(among, MOST_TOP, likeness.fetching(()) if top else {"_source": False})
+        best = self._hits(among, MOST_TOP, likeness.fetching(()) if top else _SCORES_ONLY)
         given = given._replace(liked=[*given.liked, *filter(likeness.knows, best[:top])])
         if not best or not (given.liked or given.vectors):
             return body
@@ -184,7 +190,7 @@ class _Search:
         return without(body, "min_score") | {"query": {"bool": both}}
 
     def _scores(self, near: Json, among: Json) -> list[float]:
-        hits = self._hits({"bool": {"must": near, "filter": among}}, NEAREST, {"stored_fields": "_none_"})
+        hits = self._hits({"bool": {"must": near, "filter": among}}, NEAREST, _SCORES_ONLY)
         return [hit["_score"] for hit in hits]
 
     def _hits(self, query: Json, size: int, fetching: Json) -> list[Json]:

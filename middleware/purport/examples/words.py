@@ -10,7 +10,7 @@ from purport.model.json import Json
 from purport.model.outcome import Outcome
 from purport.model.profile import Profile
 from purport.model.scope import Edit, Scope
-from purport.plan.plan import Plan
+from purport.render.edit import Rendering
 from purport.render.sample import sample_request
 from purport.request.dsl import mapping
 from purport.request.find import Found, Pass, find_text
@@ -20,6 +20,7 @@ from purport.request.splice import splice
 from purport.request.wording import WORD
 
 Decide = Callable[[Json], Outcome]
+Rendered = Callable[[Json], Rendering | None]  # for a body that has been decided on
 _OTHER_SOURCES = ("knn", "retriever", "sub_searches", "rank")
 _TOO_MUCH = ("too large", "too deep", "text too long")
 
@@ -31,6 +32,7 @@ class Worded(NamedTuple):
     body: Json
     scope: Scope
     has_words: bool  # more was typed than limits, exclusions and `like this`
+    without_words: "Worded | None" = None  # the limits and exclusions alone
 
 
 def with_text(body: Json, profile: Profile, text: str | None) -> Json:
@@ -42,8 +44,7 @@ def with_text(body: Json, profile: Profile, text: str | None) -> Json:
     return body
 
 
-def read_words(body: Json, profile: Profile, text: str | None, decide: Decide, plans: dict[str, Plan]) -> Worded:
-    """`decide` leaves its plan in `plans`."""
+def read_words(body: Json, profile: Profile, text: str | None, decide: Decide, rendered: Rendered) -> Worded:
     if "hybrid" in mapping(body.get("query")) or any(key in body for key in _OTHER_SOURCES):
         raise PurportError("An example needs a plain `query`, without `knn`, `retriever` or `hybrid`.")
     body = with_text(body, profile, text)
@@ -55,7 +56,15 @@ def read_words(body: Json, profile: Profile, text: str | None, decide: Decide, p
         return Worded(outcome, body, Scope((), price=price, restrictions=(repeatable(body["query"]),)), False)
     outcome = replace(outcome, text=found.text, interpretation=outcome.interpretation | {"text": found.text})
     if outcome.body is not None:
-        has_words = found.text not in plans or bool(plans[found.text].terms)
-        return Worded(outcome, outcome.body, found.scope, has_words)
+        rendering = rendered(body)
+        if rendering is None or not rendering.plan.terms:
+            return Worded(outcome, outcome.body, found.scope, rendering is None)
+        return Worded(outcome, outcome.body, found.scope, True, _without_words(body, found, outcome, rendering))
     words = "" if outcome.cause == "no words" else without_pointing(found.text)
     return Worded(outcome, splice(body, found, Edit(words=words)), found.scope, bool(WORD.search(words)))
+
+
+def _without_words(body: Json, found: Found, outcome: Outcome, rendering: Rendering) -> Worded:
+    told = outcome.interpretation | {"relaxed": [{"kind": "word", "label": t.typed} for t in rendering.plan.terms]}
+    limited = splice(body, found, replace(rendering.limits_only(), words=""))
+    return Worded(replace(outcome, interpretation=told), limited, found.scope, False)

@@ -95,7 +95,9 @@ class Decision:
 
     def _first_rendering(self, found: Found, watch: Stopwatch) -> Rendering:
         interpreter = self.interpreter
-        plan = self.plans.get(found.text) or within_scope(interpreter.plan(found.text, self.options, watch), found.scope)
+        plan = self.plans.get(found.text) or within_scope(
+            interpreter.plan(found.text, self.options, watch), found.scope
+        )
         watch.lap("plan")
         return interpreter.rendering(plan, interpreter.target(found.scope))
 
@@ -130,7 +132,7 @@ class Decision:
 
     def _by_example(self, body: Json, example: Example) -> Outcome:
         text, interpreter = self.options.text, self.interpreter
-        worded = read_words(body, interpreter.profile, text, lambda it: self._by_text(it, text), self.plans)
+        worded = read_words(body, interpreter.profile, text, lambda it: self._by_text(it, text), self.rendering)
         return by_example(example, worded, interpreter.target(Scope(())), self.probe, self.look)
 
 

@@ -5,8 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import minimize
-from scipy.special import log_softmax
 
 Floats = NDArray[np.float64]
 
@@ -27,6 +25,9 @@ def fit(lists: Lists, bounds: Sequence[tuple[float, float]]) -> Floats:
     """ListNet (Cao, Qin, Liu, Tsai and Li, 2007). All queries count alike, since clicks settle the frequent ones."""
     gains = lists.gains
     totals = gains.sum(axis=1, keepdims=True)
+
+    from scipy.optimize import minimize  # slow to import, and a rollback never gets here
+    from scipy.special import log_softmax
 
     def loss(parameters: Floats) -> tuple[float, Floats]:
         sharpness, worth = parameters[0], parameters[1:]

@@ -7,10 +7,8 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
 from purport.learn.signals import Evidence, voters_in
-from purport.learn.tree import train_tree
 from purport.model.learned import Importance, Learned, Level, Tree
 from purport.plan.label_tree import MOST_PRODUCTS
 from purport.plan.plan import Plan
@@ -157,6 +155,10 @@ def _tree(tallies: Mapping[str, Tally], spelled: Mapping[str, Spellings], produc
         for row, tally in enumerate(tallies.values())
         for id, share in tally.shares.items()
     ]
+    from scipy import sparse  # with scikit-learn it takes a second to import, and a rollback never gets here
+
+    from purport.learn.tree import train_tree
+
     values, rows, columns = zip(*cells, strict=True)
     shares = sparse.csr_matrix((values, (rows, columns)), (len(tallies), len(products)), np.float32)
     return train_tree([spelled[query] for query in tallies], shares)

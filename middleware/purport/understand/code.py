@@ -42,7 +42,9 @@ class Codes:
 
     def __call__(self, text: Text, context: Context) -> list[Reading[Meaning]]:
         # A code with no digit, such as `woo-hoodie`, is only looked for as the whole of a query.
-        if not has_digit("".join(text.words)) and not all(token.glued for token in text.tokens[1:]):
+        tokens, words = text.tokens, "".join(text.words)
+        is_one_chunk = len(tokens) < 2 or (tokens[-1].glued and all(token.glued for token in tokens[1:]))
+        if not is_one_chunk and (words.isalpha() or not has_digit(words)):
             return []
         pieces = chunks(text)
         found = (self._reading(text, pieces, start, end, context.profile) for start, end in _runs(text, pieces))

@@ -2,10 +2,11 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from heapq import nlargest
 
+import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
@@ -13,16 +14,39 @@ from purport.model.scans import Scans
 from purport.understand.tokens import stem
 
 LONGEST_WORD = 30
-MOST_RIVALS = 200
+MOST_RIVALS = 100
 _SOURCE = 3  # products; a spelling that so many have may be what another was misread from
 _COMMON = 10
+_SHORT_SHARES = {1: 0.4, 2: 0.1, 3: 0.005}  # of the commonest word's count, by length
 # The chance of a slip that the catalogue has not shown, for each character.
 _ANY_SWAP = 0.002
 _ANY_LOSS = 0.02  # also that of a word's being cut in two at some place
+# How many products have a given spelling for no reason that is known here, for each word of the catalogue.
+_NOISE, _NOISE_PER_CHARACTER = 0.001, 0.11
 _LEAST_CHANCE = 0.03
+_LIKELY = 0.4
 
 
-def near(word: str, words: Sequence[str], edits: int) -> list[str]:
+class Spellings:
+    """Words, searched by edit distance. Each edit changes a word's length and its set of characters by one at most."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        self._words = np.array(sorted(words, key=len), dtype=object)
+        self._lengths = np.array([len(word) for word in self._words], dtype=np.int64)
+        self._characters = np.array([_characters(word) for word in self._words], dtype=np.uint64)
+
+    def near(self, word: str, edits: int) -> list[str]:
+        start, end = self._lengths.searchsorted([len(word) - edits, len(word) + edits + 1])
+        theirs, ours = self._characters[start:end], np.uint64(_characters(word))
+        may_be = (np.bitwise_count(theirs & ~ours) <= edits) & (np.bitwise_count(ours & ~theirs) <= edits)
+        return _near(word, self._words[start:end][may_be].tolist(), edits)
+
+
+def _characters(word: str) -> int:
+    return sum({1 << ord(character) % 37 for character in word})
+
+
+def _near(word: str, words: Sequence[str], edits: int) -> list[str]:
     found = process.extract(word, words, scorer=Levenshtein.distance, score_cutoff=edits, limit=None)
     return [other for other, _, _ in found]
 
@@ -47,17 +71,17 @@ class Misreadings:
     def __init__(self, scans: Scans) -> None:
         counts = self._counts = scans.words
         self._slips = scans.slips
-        self._sources = [word for word, count in counts.items() if count >= _SOURCE]
+        self._most = max(counts.values())
+        sources = [word for word, count in counts.items() if count >= _SOURCE]
+        self._sources = Spellings(sources)
         self._by_stem: defaultdict[str, list[str]] = defaultdict(list)
-        for word in sorted(self._sources, key=counts.__getitem__, reverse=True):
+        for word in sorted(sources, key=counts.__getitem__, reverse=True):
             self._by_stem[stem(word)].append(word)
         self._joined: defaultdict[str, list[str]] = defaultdict(list)
         for word in counts:
             for piece in self._pieces(word):
                 self._joined[piece].append(word)
-        self._by_length: defaultdict[int, list[str]] = defaultdict(list)
-        for word in counts.keys() | self._joined.keys():
-            self._by_length[len(word)].append(word)
+        self._spellings = Spellings(counts.keys() | self._joined.keys())
         self._chance_of_slip = lru_cache(maxsize=20_000)(self._slip)
         self.of = lru_cache(maxsize=2000)(self._of)
 
@@ -67,9 +91,14 @@ class Misreadings:
         least = max(_COMMON, 5 * counts[word])
         for cut in range(1, len(word)) if len(word) <= LONGEST_WORD else ():
             left, right = word[:cut], word[cut:]
-            is_seam = left[-1].isdecimal() != right[0].isdecimal()
+            if left[-1].isdecimal() and right[0].isdecimal():
+                continue
             for known, rest in ((left, right), (right, left)):
-                if counts.get(known, 0) >= least and (min(cut, len(right)) > 1 or (is_seam and rest.isdecimal())):
+                # Damage leaves every short run of letters somewhere, so only the commonest count as words.
+                is_known = counts.get(known, 0) >= (
+                    least if len(known) > 3 else max(least, self._most * _SHORT_SHARES[len(known)])
+                )
+                if is_known and (len(rest) > 2 or rest.isdecimal()):
                     yield rest
 
     def _of(self, word: str) -> dict[str, float]:
@@ -80,28 +109,26 @@ class Misreadings:
             word,
             *(one for one in self._by_stem.get(stem(word), ())[:2] if 10 * counts[one] > counts.get(word, 0)),
         }
-        others = (one for one in near(word, self._sources, min(edits + 1, 3)) if one not in forms)
+        others = (one for one in self._sources.near(word, min(edits + 1, 3)) if one not in forms)
         rivals = nlargest(MOST_RIVALS, others, key=counts.__getitem__)
-        chances = dict.fromkeys((joined for form in forms for joined in self._joined.get(form, ())), 1.0)
-        if len(word) < 4:
-            chances = dict.fromkeys(chances, 0.4)
+        rare = max(_SOURCE, counts.get(word, 0) / 10)
+        joined = (whole for form in forms for whole in self._joined.get(form, ()) if counts[whole] <= rare)
+        chances = dict.fromkeys(joined, 1 if len(word) > 3 else _LIKELY)
         for spelling, expected in self._expected(forms, edits).items():
             if (chance := self._share(spelling, expected, rivals)) >= _LEAST_CHANCE:
-                wholes = self._joined.get(spelling, ()) if len(spelling) > 3 else ()
-                for one in (spelling, *wholes):
-                    chances[one] = max(chances.get(one, 0), chance)
-        return {
-            spelling: chance for spelling, chance in chances.items() if spelling in counts and spelling not in forms
-        }
+                chances[spelling] = max(chances.get(spelling, 0), chance)
+                # Many words end or start alike by chance, so a piece must be the likelier reading.
+                for whole in self._joined.get(spelling, ()) if len(spelling) > 3 and chance > _LIKELY else ():
+                    chances[whole] = max(chances.get(whole, 0), chance * (counts[whole] <= _SOURCE))
+        return {one: chance for one, chance in chances.items() if chance and one in counts and one not in forms}
 
     def _expected(self, forms: set[str], edits: int) -> dict[str, float]:
         """How many products should have each spelling by way of these words."""
         expected: defaultdict[str, float] = defaultdict(float)
         for form in sorted(forms):
             count = self._counts.get(form, 0) + 1
-            for length in range(max(1, len(form) - edits), len(form) + edits + 1):
-                for spelling in near(form, self._by_length.get(length, ()), edits):
-                    expected[spelling] += count * self._chance(form, spelling)
+            for spelling in self._spellings.near(form, edits):
+                expected[spelling] += count * self._chance(form, spelling)
             for cut in range(3, len(form)):
                 expected[form[:cut]] += count * _ANY_LOSS
                 expected[form[-cut:]] += count * _ANY_LOSS
@@ -112,10 +139,10 @@ class Misreadings:
         count = counts.get(spelling, 0)
         # What the word cannot account for, and the chance that anything at all was read so.
         other = max(count - 2 * expected - 2, 0)
-        noise: float = 30 * 0.08 ** len(spelling)
-        if expected < _LEAST_CHANCE * (other + noise):
+        noise: float = _NOISE * len(counts) * _NOISE_PER_CHARACTER ** len(spelling)
+        if expected < _LEAST_CHANCE * (other + noise) or spelling.isdecimal():
             return 0
-        sources = (rival for rival in near(spelling, rivals, 1 + (len(spelling) > 4)) if counts[rival] > count)
+        sources = (rival for rival in _near(spelling, rivals, 1 + (len(spelling) > 3)) if counts[rival] > count)
         other = max(other, sum(counts[rival] * self._chance(rival, spelling) for rival in sources))
         return expected / (expected + other + noise)
 

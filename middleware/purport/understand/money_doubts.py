@@ -22,6 +22,7 @@ _FEW_TITLES = 2  # a title or two that say `under $50` make no name of it
 class Doubts:
     def __init__(self, lexicon: Lexicon) -> None:
         self._units = Units(lexicon)
+        self._after_units = self._units.axes.keys() | {"x"}  # `under 104 in wide`
         self._weak = listed_words(lexicon, "prices", "weak")
         self._currency_only = listed_words(lexicon, "prices", "currency_only")
         self._face_values = listed_words(lexicon, "prices", "face_values")
@@ -64,7 +65,7 @@ class Doubts:
         unit = self._units.named_at(text, amount.last)
         # `under 500 in red` and `under 500 t shirt` have no unit.
         is_doubtful = unit and unit[1] in self._also_words and unit[2] < len(text.words) and amount.value >= 100
-        return unit is not None and not is_doubtful
+        return unit is not None and not (is_doubtful and text.words[unit[2]] not in self._after_units)
 
     def _is_hyphenated(self, text: Text, amount: Amount) -> bool:
         """`under 40-inch`."""

@@ -63,7 +63,7 @@ class Language:
                 if found is None and index > at and 1 <= value < 12:
                     return None
                 if value == 0:
-                    return found or ((0, index + 1) if index == at else None)
+                    return found or ((value, index + 1) if index == at else None)
                 if value < 1 and group and not linked:  # `three quarters`, unlike `two and a half`
                     group, value = 0, group * value
                 if (state := self.add(total, group, value)) is None:

@@ -77,7 +77,8 @@ class Dictation:
     def _runs(self, usage: Usage) -> Iterator[Change]:
         for run in self._sounds.runs(usage.text):
             start, end, code = self._known_code(usage, run) or (0, 0, None)
-            yield from self._plain(usage, run[:start])
+            if start:
+                yield Change(run[0].first, run[start - 1].last, written(run[:start]))
             yield from [code] if code else ()
             yield from self._plain(usage, run[end:])
 

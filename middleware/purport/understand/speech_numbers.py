@@ -114,8 +114,10 @@ class SpokenNumbers:
             return in_digits > said * (_CLEAR_MAJORITY if is_small else 1)
         if number[0].kind is Kind.FRACTION:
             return not digits.startswith("1/")
-        is_led = self.comparators.leads_to(text, first)
-        return not is_small and number[0].kind is not Kind.MARK and (last - first > 1 or is_led)
+        is_a_word = last - first == 1 and text.words[first] in usage.profile.vocabulary.words
+        return not (
+            is_small or number[0].kind is Kind.MARK or (is_a_word and not self.comparators.leads_to(text, first))
+        )
 
     def _is_money(self, usage: Usage, first: int, last: int) -> bool:
         words = usage.text.words

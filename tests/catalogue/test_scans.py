@@ -1,0 +1,60 @@
+import random
+
+import pytest
+
+from purport.index.attach import attach
+from purport.model.settings import Settings
+from purport.rewrite import Rewriter
+from purport.understand.misreadings import Misreadings, slips_between
+from support.surveyed import surveyed
+
+KINDS = ["bathroom faucet", "kitchen cabinet", "ceramic planter", "outdoor lantern", "concrete sealer", "wall ball"]
+CLEAN = [f"{kind} {at}" for at in range(30) for kind in KINDS]
+
+
+def scanned(title, chance):
+    return "".join({"e": "c", "m": "rn", "o": "0"}.get(one, one) if chance.random() < 0.15 else one for one in title)
+
+
+CHANCE = random.Random(0)
+SCANNED = [*(scanned(title, CHANCE) for title in CLEAN), "hamrnock", "bathroomfaucet tap", "hammock stand"]
+
+
+def test_a_clean_catalogue_stores_nothing():
+    assert not surveyed([*CLEAN, "bathrom faucets"]).scans.words
+
+
+def test_slips_are_learned_from_the_catalogue():
+    assert surveyed(SCANNED).scans.slips.keys() >= {"e>c", "m>rn", "o>0"}
+
+
+@pytest.mark.parametrize(
+    ("word", "spelling", "slips"),
+    [("lamp", "larnp", [("m", "rn")]), ("door", "d0o", [("o", "0"), ("r", "")]), ("oak", "oak", [])],
+)
+def test_slips_between(word, spelling, slips):
+    assert slips_between(word, spelling) == slips
+
+
+def test_a_spelling_goes_to_the_word_that_explains_it():
+    misreadings = Misreadings(surveyed(SCANNED).scans)
+    assert misreadings.of("faucet").keys() >= {"faucct", "bathroomfaucet"}
+    assert misreadings.of("hammock")["hamrnock"] > 0.5
+    assert "ball" not in misreadings.of("wall")
+
+
+def test_damaged_titles_are_found(client, index_name):
+    client.indices.create(
+        index=index_name, body={"mappings": {"properties": {"title": {"type": "text", "analyzer": "english"}}}}
+    )
+    client.bulk(
+        body=[line for title in SCANNED for line in ({"index": {}}, {"title": title})], index=index_name, refresh=True
+    )
+    profile = attach(client, index_name)
+
+    def found(**settings):
+        body = Rewriter(profile, Settings(**settings)).rewrite({"query": {"match": {"title": "hammock"}}})
+        return {hit["_source"]["title"] for hit in client.search(index=index_name, body=body)["hits"]["hits"]}
+
+    assert found() == {"hamrnock", "hammock stand"}
+    assert found(off=frozenset({"scans"})) == {"hammock stand"}

@@ -12,6 +12,7 @@ from purport.engine.client import connect
 from purport.index.rules import Change, attached_profile, import_rules, load_rules, replace_sets
 from purport.ingest.rules.native import SET_NAME, write_native
 from purport.ingest.rules.read import READERS, read_rule_file
+from purport.ingest.rules.vocabulary import VOCABULARIES
 from purport.model.errors import PurportError
 
 
@@ -29,7 +30,9 @@ def rules() -> None:
 @rules.command("import")
 @click.argument("index")
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
-@click.option("--format", type=click.Choice(list(READERS)), help="The file's format. Told from its lines by default.")
+@click.option(
+    "--format", type=click.Choice([*READERS, *VOCABULARIES]), help="The file's format. Told from its lines by default."
+)
 @click.option("--set", "set_name", metavar="NAME", callback=_set_name, help="The set to replace. [default: the format]")
 @click.option("--strict", is_flag=True, help="Import nothing unless every line can be honoured.")
 @click.option("--dry-run", is_flag=True, help="Check the file and change nothing.")
@@ -45,7 +48,7 @@ def import_(
     as_json: bool,
     upstream: str,
 ) -> None:
-    """Read FILE: purport rules, Solr synonyms or Querqy's rules.txt.
+    """Read FILE: purport rules, Solr synonyms, Querqy's rules.txt, a WordNet or a SKOS vocabulary.
 
     It replaces the rules last imported in the same format, and keeps all others. To keep two files of one format, give
     each its own --set.
@@ -59,6 +62,12 @@ def import_(
     for line, reason in parsed.skipped:
         click.echo(f"{parsed.name}:{line}: not honoured: {reason}", err=True)
     _report(change)
+    if parsed.is_vocabulary:
+        read = sum(map(len, parsed.sets.values()))
+        click.echo(f"Of {read:,} concepts, those that name something in the catalogue were kept.")
+        click.echo(
+            "They apply to searches that find little. Import again when the catalogue gains new kinds of things."
+        )
     click.echo("Dry run: nothing was changed." if dry_run else f"These rules go live on {index!r} within seconds.")
 
 
@@ -99,5 +108,5 @@ def _report(change: Change) -> None:
         kinds = ", ".join(f"{count:,} {kind}" for kind, count in Counter(rule.kind for rule in new).items())
         effect = "unchanged" if old == new else f"{len(now - was):,} added, {len(was - now):,} removed"
         if was - now and new:
-            effect += f" that came from {old[0].origin.rpartition(':')[0]}"
+            effect += f" that came from {old[0].origin.rpartition(':')[0] or old[0].origin}"
         click.echo(f"[{name}] {kinds or 'empty'} ({effect})")

@@ -16,6 +16,7 @@ from purport.model.json import Json
 from purport.model.profile import Profile
 from purport.model.rules import Rule, Rules
 from purport.model.scope import Scope
+from purport.plan.expansion import in_catalogue
 from purport.render.clauses import any_of
 from purport.render.rules import products_clause
 from purport.render.target import Target
@@ -56,6 +57,10 @@ def import_rules(client: OpenSearch, name: str, parsed: Parsed, strict: bool = F
     parsed.skipped.sort()
     dropped = {id(rules[place][1]) for place in unusable}
     sets = {key: tuple(rule for _, rule in some if id(rule) not in dropped) for key, some in parsed.sets.items()}
+    if parsed.is_vocabulary:
+        sets = {key: tuple(in_catalogue(some, profile.vocabulary)) for key, some in sets.items()}
+        if rules and not any(sets.values()):
+            raise PurportError(f"No concept in {parsed.name} names anything in {name!r}, so nothing was imported.")
     is_empty = not sets or (parsed.is_foreign and not any(sets.values()))
     if faults := sorted(parsed.faults + (parsed.skipped if strict or is_empty else [])):
         shown = [f"{parsed.name}:{line}: {reason}" for line, reason in faults[:_FAULTS_SHOWN]]

@@ -60,13 +60,22 @@ class Answering:
             (answer.score - RANK * rank, answer, read.document)
             for rank, (read, coverage) in enumerate(zip(results, coverages, strict=True))
             if coverage >= LEAST_COVERAGE and self._has_its_codes(read)
-            for answer in (*self._in_text(read, coverage >= least), *(self._in_fields(read) if coverage >= least else ()))
+            for answer in (
+                *self._in_text(read, coverage >= least),
+                *(self._in_fields(read) if coverage >= least else ()),
+            )
         ]
         if not found:
             return None
         _, (_, field, passage, start, end), document = max(found, key=lambda one: one[0])
         marked = {"text": passage[start:end], "passage": passage, "start": start, "end": end}
-        return {"expects": str(self.question.expects), **marked, "id": document.id, "index": document.index, "field": field}
+        return {
+            "expects": str(self.question.expects),
+            **marked,
+            "id": document.id,
+            "index": document.index,
+            "field": field,
+        }
 
     def _coverage(self, terms: set[Term]) -> float:
         """The `makes` of `who makes X` names a field, so no text need hold it."""
@@ -94,13 +103,14 @@ class Answering:
 
     def _repeats_the_question(self, passage: Passage, mention: Mention) -> bool:
         """A product may be named by the very size that is asked for."""
-        words = [word for word in passage.text.words[mention.first : mention.last] if word.isalnum()]
+        words = [word for word in passage.text.words[mention.first : mention.last] if word[0].isalnum()]
         is_a_size = any(isinstance(term.meaning, Size) for term in passage.places) and self.question.measures
         return not is_a_size and all(map(self.topic.has, words))
 
     def _marked(self, score: float, passage: Passage, mention: Mention) -> _Answer:
         text = passage.text
         quoted, start, end = text.raw, text.tokens[mention.first].start, text.tokens[mention.last - 1].end
+        end -= end == len(quoted) and quoted.endswith(".")
         if self.question.expects is Expected.HOW_TO:
             steps = list(takewhile(lambda raw: self.candidates.wordings.is_a_step(tokenize(raw)), passage.after))
             quoted = " ".join([quoted, *steps])
@@ -113,7 +123,9 @@ class Answering:
         if (coverage := self._coverage(named)) >= LEAST_FOR_A_FACT:
             for field, value in facts(read.document, self.question, self.target):
                 passage = f"{title}\n{field}: {value}".lstrip()
-                yield _Answer(coverage + FIT * FACT_FIT + NEARNESS, field, passage, len(passage) - len(value), len(passage))
+                yield _Answer(
+                    coverage + FIT * FACT_FIT + NEARNESS, field, passage, len(passage) - len(value), len(passage)
+                )
 
     def _prose(self) -> tuple[str, ...]:
         return self.target.profile.roles.of(Role.DESCRIPTION)
@@ -121,5 +133,7 @@ class Answering:
 
 def _nearness(passage: Passage, mention: Mention) -> float:
     """From 0 to 1: how close the question's words stand."""
-    gaps = [min(max(mention.first - at, at - mention.last + 1, 1) for at in places) for places in passage.places.values()]
+    gaps = [
+        min(max(mention.first - at, at - mention.last + 1, 1) for at in places) for places in passage.places.values()
+    ]
     return sum(gap**-0.5 for gap in gaps) / len(gaps) if gaps else 0

@@ -43,7 +43,7 @@ class Candidates:
                 return self.wordings.instructions(passage)
 
     def _people(self, passage: Passage, question: Question, profile: Profile) -> list[Mention]:
-        names = [name for name in self.names.find(passage, profile.vocabulary) if name.kind is not Kind.PLACE]
+        names = [name for name in self.names.find(passage, profile) if name.kind is not Kind.PLACE]
         if question.field == Kind.BRAND and (brands := [name for name in names if name.kind is Kind.BRAND]):
             return [Mention(first, last) for first, last, _ in brands]
         if question.verb and question.relation:
@@ -53,8 +53,10 @@ class Candidates:
         return [Mention(first, last, 1 if kind else WEAK) for first, last, kind in names if kind or last > 1]
 
     def _places(self, passage: Passage, profile: Profile) -> Iterator[Mention]:
-        for first, last, kind in self.names.find(passage, profile.vocabulary):
+        for first, last, kind in self.names.find(passage, profile):
             if kind is Kind.PLACE:
                 yield Mention(first, last)
-            elif kind is not Kind.PERSON and not self._locatives.isdisjoint(passage.text.words[max(0, first - 2) : first]):
+            elif kind is not Kind.PERSON and not self._locatives.isdisjoint(
+                passage.text.words[max(0, first - 2) : first]
+            ):
                 yield Mention(first, last, WEAK)

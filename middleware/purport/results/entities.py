@@ -13,7 +13,7 @@ from purport.model.json import Json
 from purport.model.profile import Profile
 from purport.model.roles import PEOPLE, Role
 from purport.results.answer import Read
-from purport.results.names import Kind, ProperNames
+from purport.results.names import Kind, ProperNames, is_a_shop
 from purport.results.passages import Passage
 from purport.results.topic import Topic
 from purport.understand.tokens import phrase
@@ -61,9 +61,11 @@ def _in_fields(read: Read, topic: Topic, profile: Profile) -> Iterator[_Sighting
 def _in_text(read: Read, topic: Topic, names: ProperNames, profile: Profile) -> Iterator[_Sighting]:
     in_title, own = read.terms(only_title=True), entity_fields(profile)
     for passage in (one for one in read.passages if one.field not in own):
-        for first, last, kind in names.find(passage, profile.vocabulary):
-            # The first word of a sentence has a capital whatever it is.
-            if (kind or last > 1) and len(label := passage.text.typed(first, last)) <= LONGEST_LABEL:
+        for first, last, kind in names.find(passage, profile):
+            # A sentence's first word has a capital whatever it is, and so has a product's feature.
+            if (kind or (last > 1 and not is_a_shop(profile))) and len(
+                label := passage.text.typed(first, last)
+            ) <= LONGEST_LABEL:
                 kernel = dict.fromkeys(in_title, ACROSS_FIELDS)
                 for other in (one for one in read.passages if one.field == passage.field):
                     for term, places in other.places.items():

@@ -28,7 +28,9 @@ def facts(document: Document, question: Question, target: Target) -> Iterator[tu
         yield from _prices(document, price, target)
     for field in _named_fields(question, target):
         values = [str(value)[:LONGEST_FACT] for value in document.values(field) if not isinstance(value, dict)]
-        if written := ", ".join(list(dict.fromkeys(filter(None, (plain_text(one).strip() for one in values))))[:MOST_LISTED]):
+        if written := ", ".join(
+            list(dict.fromkeys(filter(None, (plain_text(one).strip() for one in values))))[:MOST_LISTED]
+        ):
             yield field, written
 
 

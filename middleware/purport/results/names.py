@@ -1,19 +1,24 @@
 """People, organisations, brands and places in a passage, told by their capitals and by what stands round them."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from enum import StrEnum
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from purport.model.lexicon import Lexicon
+from purport.model.profile import Profile
 from purport.model.roles import Role
 from purport.model.text import Shape, Text
 from purport.model.vocabulary import Vocabulary
 from purport.results.passages import Passage
-from purport.understand.patterns import expanded_list
 from purport.understand.phrases import listed_words
 from purport.understand.tokens import phrase
 
 LONGEST_NAME = 6
+HEADLINE_SHARE = 0.85  # of its longer words have capitals
+LONGEST_BRAND = 3
+FEWEST_OF_A_BRAND = 10  # titles
+BRAND_SHARE = 0.85
 
 
 class Kind(StrEnum):
@@ -38,24 +43,28 @@ class ProperNames:
         self._never |= listed("weekdays") | listed("months")
         self._places, self._place_nouns, self._into = listed("places"), listed("place_nouns"), listed("before_places")
         self._firms = listed("firm_nouns")
-        self._given = frozenset(expanded_list(lexicon, "people", "given"))
+        self._given = {name for entry in lexicon["people"].values() for name in entry["given"].split()}
 
-    def find(self, passage: Passage, vocabulary: Vocabulary) -> Iterator[Named]:
-        """Where every word has a capital, as in a title, only a name that is known counts."""
-        text = passage.text
+    def find(self, passage: Passage, profile: Profile) -> Iterator[Named]:
+        """Where capitals say nothing, as in a title, only a name that is known counts."""
+        text, vocabulary = passage.text, profile.vocabulary
         words = [at for at, token in enumerate(text.tokens) if token.shape is Shape.WORD and len(token.text) > 3]
-        is_headline = all(_is_capital(text, at) or text.words[at] in self._never for at in words)
+        is_headline = passage.is_title or sum(_is_capital(text, at) for at in words) > HEADLINE_SHARE * len(words) > 3
+        if opening := passage.is_title and _opening_brand(text, vocabulary):
+            yield Named(0, opening, Kind.BRAND)
         for first, last in self._runs(text):
             if is_headline:
-                yield from self._known(text, first, last, vocabulary.names.get(Role.BRAND, {}))
-            else:
-                yield Named(first, last, self._kind(text, first, last, vocabulary))
+                yield from self._known(text, max(first, opening), last, vocabulary)
+            elif text.words[last : last + 1] != (":",):
+                yield Named(first, last, self._kind(text, first, last, profile))
 
     def _runs(self, text: Text) -> Iterator[tuple[int, int]]:
         first = last = 0
         for at, word in enumerate(text.words):
             is_glued_on = text.tokens[at].glued and at == last > first and word.isalnum()
-            if not (is_glued_on or (_is_capital(text, at) and word not in self._never and word not in self._honorifics)):
+            if not (
+                is_glued_on or (_is_capital(text, at) and word not in self._never and word not in self._honorifics)
+            ):
                 continue
             is_linked = at == last + 1 and (text.words[last] in self._links or self._is_inner_mark(text, last))
             if last == first or not (at == last or is_linked):
@@ -70,30 +79,50 @@ class ProperNames:
             return len(text.words[at - 1]) == 1
         return text.words[at] in "-'" and text.tokens[at].glued and text.tokens[at + 1].glued
 
-    def _known(self, text: Text, first: int, last: int, brands: Container[str]) -> Iterator[Named]:
+    def _known(self, text: Text, first: int, last: int, vocabulary: Vocabulary) -> Iterator[Named]:
         while first < last:
-            for end in range(min(last, first + LONGEST_NAME), first, -1):
-                key = phrase(text.typed(first, end))
-                # A brand such as `Basic` is a plain word anywhere but at the start.
-                kind = Kind.BRAND if key in brands and (not first or " " in key) else None
-                if kind := kind or (Kind.PLACE if key in self._places else None):
-                    yield Named(first, end, kind)
-                    first = end - 1
-                    break
-            first += 1
+            ends = range(min(last, first + LONGEST_NAME), first, -1)
+            found = (Named(first, end, self._listed(phrase(text.typed(first, end)), vocabulary)) for end in ends)
+            # A brand such as `Basic` is a plain word anywhere but at the start.
+            sure = (one for one in found if one.kind and (one.kind is Kind.PLACE or not first or one.last > first + 1))
+            if named := next(sure, None):
+                yield named
+            first = named.last if named else first + 1
 
-    def _kind(self, text: Text, first: int, last: int, vocabulary: Vocabulary) -> Kind | None:
-        key, words = phrase(text.typed(first, last)), text.words[first:last]
-        before = [word for word in text.words[max(0, first - 2) : first] if word != "."][-1:]
+    def _listed(self, key: str, vocabulary: Vocabulary) -> Kind | None:
         if key in vocabulary.names.get(Role.BRAND, ()):
             return Kind.BRAND
-        if key in self._places or (words[1:] and words[-1] in self._place_nouns):
+        return Kind.PLACE if key in self._places else Kind.PERSON if key in vocabulary.people else None
+
+    def _kind(self, text: Text, first: int, last: int, profile: Profile) -> Kind | None:
+        written, words = text.typed(first, last), text.words[first:last]
+        before = [word for word in text.words[max(0, first - 2) : first] if word != "."][-1:]
+        if kind := self._listed(phrase(written), profile.vocabulary):
+            return kind
+        if words[1:] and words[-1] in self._place_nouns:
             return Kind.PLACE
         if words[1:] and (words[-1] in self._firms or "&" in words):
             return Kind.ORGANISATION
-        if key in vocabulary.people or words[0] in self._given or not self._honorifics.isdisjoint(before):
+        if words[0] in self._given or not self._honorifics.isdisjoint(before):
             return Kind.PERSON
-        return Kind.PLACE if not self._into.isdisjoint(before) and not text.typed(first, last).isupper() else None
+        # In a shop, `in Midnight Frost` is a finish.
+        is_a_place = not self._into.isdisjoint(before) and written.istitle() and not is_a_shop(profile)
+        return Kind.PLACE if is_a_place else None
+
+
+def is_a_shop(profile: Profile) -> bool:
+    return bool(profile.roles.prices or profile.roles.of(Role.BRAND))
+
+
+def _opening_brand(title: Text, vocabulary: Vocabulary) -> int:
+    """With no field for brands, the end of the words that many titles open with and few have anywhere else."""
+    stems = [token.stem for token in takewhile(lambda token: token.shape is Shape.WORD, title.tokens[:LONGEST_BRAND])]
+    opened = vocabulary.openers.get(stems[0], 0) if stems else 0
+    if Role.BRAND in vocabulary.names or vocabulary.people or opened < FEWEST_OF_A_BRAND:
+        return 0
+    pairs = (vocabulary.title_pairs.get(" ".join(pair), 0) for pair in pairwise(stems))
+    length = 1 + len(list(takewhile(lambda together: together >= BRAND_SHARE * opened, pairs)))
+    return length if opened >= BRAND_SHARE * vocabulary.words.get(title.words[0], opened) else 0
 
 
 def _is_capital(text: Text, at: int) -> bool:

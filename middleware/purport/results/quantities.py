@@ -15,6 +15,7 @@ from purport.understand.tokens import stem
 
 TIME = "time"
 NEAR = 3  # tokens between a quantity and a word that says what it is
+NAMED_BEFORE = 0.8  # the word may belong to the quantity before
 UNNAMED = 0.6  # the fit of a quantity of the right dimension that nothing names
 
 
@@ -32,10 +33,13 @@ class Quantities:
     def find(self, text: Text, question: Question) -> Iterator[Mention]:
         if not question.measures or TIME in question.measures:
             yield from self._counts(text, {stem(question.counted)} if question.counted else self._durations)
-        sizes = [written for written in self._syntax.find(text) if written.is_size]
-        for written in sizes:
-            if mention := self._measured(text, written, question):
-                yield mention
+        sizes = [(written, self._fitting(written, question)) for written in self._syntax.find(text) if written.is_size]
+        sizes = [(written, parts) for written, parts in sizes if parts]
+        for written, parts in sizes:
+            if question.axis:
+                yield from self._along(text, written, parts, question.axis)
+            elif fit := self._fit(text, written, question, is_alone=len(sizes) == 1):
+                yield Mention(written.first, written.last, fit)
 
     def _counts(self, text: Text, nouns: set[str] | frozenset[str]) -> Iterator[Mention]:
         """A number with one of the nouns after it, as in `5 working days`."""
@@ -50,26 +54,27 @@ class Quantities:
                 if token.stem in nouns or not (token.text.isalpha() or token.text == "-"):
                     break
 
-    def _measured(self, text: Text, written: Written, question: Question) -> Mention | None:
+    def _fitting(self, written: Written, question: Question) -> list[Part]:
         measures = shared_units([part.measure for part in written.parts])
-        fitting = [
-            part
-            for part, measure in zip(written.parts, measures, strict=True)
-            if (measure.unit.dimension if measure.unit else "length") in question.measures
-        ]
-        if not fitting:
-            return None
-        around = {*text.words[max(0, written.first - NEAR) : written.first], *text.words[written.last :][:2]}
-        if question.axis is None:
-            is_named = not around.isdisjoint((*question.nouns, *question.cues))
-            is_a_load = question.measures == ("weight",) and not around.isdisjoint(self._loads)
-            return None if is_a_load else Mention(written.first, written.last, 1 if is_named else UNNAMED)
-        if named := next((part for part in fitting if part.measure.axis == question.axis), None):
-            return Mention(named.first, named.last)
-        said = {self._syntax.units.axes[word] for word in around & self._syntax.units.axis_nouns}
-        if said and not fitting[1:] and not fitting[0].measure.axis:
-            return Mention(written.first, written.last) if question.axis in said else None
-        return Mention(written.first, written.last, UNNAMED) if self._may_hold(fitting, question.axis) else None
+        dimensions = (measure.unit.dimension if measure.unit else "length" for measure in measures)
+        return [part for part, one in zip(written.parts, dimensions, strict=True) if one in question.measures]
+
+    def _fit(self, text: Text, written: Written, question: Question, is_alone: bool) -> float:
+        """Of `8 GB RAM, 256 GB SSD`, only the words beside them tell which is the memory."""
+        before, after = _around(text, written)
+        names = {*question.nouns, *question.cues}
+        if question.measures == ("weight",) and not self._loads.isdisjoint(before | after):
+            return 0
+        return 1 if after & names else NAMED_BEFORE if before & names else UNNAMED * (is_alone or not question.cues)
+
+    def _along(self, text: Text, written: Written, parts: list[Part], axis: str) -> list[Mention]:
+        if named := [Mention(part.first, part.last) for part in parts if part.measure.axis == axis]:
+            return named
+        units = self._syntax.units
+        said = {units.axes[word] for words in _around(text, written) for word in words & units.axis_nouns}
+        if said and not parts[1:] and not parts[0].measure.axis:
+            return [Mention(written.first, written.last)] * (axis in said)
+        return [Mention(written.first, written.last, UNNAMED)] * self._may_hold(parts, axis)
 
     def _may_hold(self, parts: list[Part], axis: str) -> bool:
         """A size that names no axis is quoted whole. A lone length is never a height, and 25 ft is no width."""
@@ -79,3 +84,8 @@ class Quantities:
         if named or unit is None:
             return False
         return BY_CUSTOM[axis] == "most" or (BY_CUSTOM[axis] == "first" and unit.label not in self._long_units)
+
+
+def _around(text: Text, written: Written) -> tuple[set[str], set[str]]:
+    """The words just before a size, and those just after it."""
+    return set(text.words[max(0, written.first - NEAR) : written.first]), set(text.words[written.last :][: NEAR - 1])

@@ -7,6 +7,7 @@ from typing import Any
 from purport.model.lexicon import Lexicon
 from purport.model.question import Expected, Question
 from purport.model.reading import Dropped, Evidence, Meaning, Reading
+from purport.model.roles import Role
 from purport.model.text import Text
 from purport.understand.limits import is_title
 from purport.understand.phrases import Match, Phrases, Words, listed_phrases
@@ -37,8 +38,9 @@ class Questions:
 
         self._openings, self._frames = table("openings"), table("frames")
         self._nouns, self._topics, self._measuring = table("nouns"), table("topics"), table("verbs")
-        self._lead_ins, self._requests, self._counting = listed("lead_ins"), listed("requests"), listed("counting")
-        self._noun_openings, self._determiners = listed("noun_openings"), listed("determiners")
+        self._lead_ins, self._counting, self._articles = listed("lead_ins"), listed("counting"), listed("articles")
+        self._requests, self._speakers = listed("requests", "own_requests"), listed("speakers")
+        self._noun_openings, self._determiners = listed("noun_openings"), listed("articles", "determiners")
         self._auxiliaries, self._unsaid = listed("be", "do"), listed("be", "do", "pronouns")
         self._verbs, self._units = Verbs(lexicon), Units(lexicon)
         self.triggers = Triggers(frozenset(word for one in lexicon["questions"].values() for word in one["triggers"]))
@@ -47,32 +49,56 @@ class Questions:
         words = text.words
         lead_in = self._lead_ins.at(words, 0)
         first = lead_in.last if lead_in else 0
-        opening = None if self._requests.at(words, first) else self._opening(text, first)
+        opening = None if self._is_a_request(words, first) else self._opening(text, first)
         if opening is None or not self._is_asked(text, opening, context):
             return
-        _, last, question = opening
-        unsaid = [(one.first, one.last) for one in self._unsaid.find(words) if one.first >= last]
-        if question.expects is Expected.AMOUNT or question.measures:
-            for verb in self._measuring.find(words):
-                question = verb.value if question.expects is Expected.AMOUNT else question
-                unsaid += [(verb.first, verb.last)] * (verb.value.measures == question.measures)
-        silent = {at for start, end in unsaid for at in range(start, end)}
+        question = self._verbs.with_verb(self._measured(opening.value, words), words, opening.last)
+        unsaid = [span for span in self._unsaid_spans(question, words, context) if span[0] >= opening.last]
+        silent = {at for span in unsaid for at in range(*span)}
+        last = self._end(words, opening)
         if any(word.isalnum() and at not in silent for at, word in enumerate(words[last:], last)):
-            yield Reading(first, last, self._verbs.with_verb(question, words, last))
+            yield Reading(first, last, question)
             yield from (Reading(*span, Dropped(), Evidence.HINT) for span in [(0, first)] * (first > 0) + unsaid)
+
+    def _measured(self, question: Question, words: Words) -> Question:
+        """`how much` asks for money, unless a verb such as `weigh` follows."""
+        verb = next(self._measuring.find(words), None) if question.expects is Expected.AMOUNT else None
+        return verb.value if verb else question
+
+    def _unsaid_spans(self, question: Question, words: Words, context: Context) -> Iterator[tuple[int, int]]:
+        """Words that a document need not hold: auxiliaries, and a verb that only names what is asked for."""
+        yield from (one[:2] for one in self._unsaid.find(words))
+        if question.measures or question.expects is Expected.AMOUNT:
+            yield from (one[:2] for one in self._measuring.find(words) if one.value.measures == question.measures)
+        if question.verb and question.field and context.profile.roles.of(Role(question.field)):
+            yield question.verb.at, question.verb.at + 1
+
+    def _is_a_request(self, words: Words, first: int) -> bool:
+        """`where can I buy a drill` and `where is the file I sent` ask to be shown something."""
+        request = self._requests.at(words, first)
+        return bool(request and (request.value == "requests" or any(self._speakers.find(words[request.last :]))))
+
+    def _end(self, words: Words, opening: Match[Question]) -> int:
+        """Past the `is the` of `how wide is the`."""
+        auxiliary = opening.value.expects is not Expected.HOW_TO and self._auxiliaries.at(words, opening.last)
+        last = auxiliary.last if auxiliary else opening.last
+        return article.last if auxiliary and (article := self._articles.at(words, last)) else last
 
     def _is_asked(self, text: Text, opening: Match[Question], context: Context) -> bool:
         """`Where the Wild Things Are` asks nothing, and nor does `Who Moved My Cheese` in a shop that sells it."""
         first, last, question = opening
-        if first or text.words[-1] == "?" or self._auxiliaries.at(text.words, last):
+        words, profile = text.words, context.profile
+        if first or words[-1] == "?":
+            return True
+        # Elsewhere, a title that reads like a question is a help page's.
+        if profile.roles.prices and not profile.vocabulary.types and is_title(text, 0, last + 1, profile):
+            return False
+        if self._auxiliaries.at(words, last) or question.expects is Expected.HOW_TO or self._counting.at(words, 0):
             return True
         if question.expects is Expected.PERSON:
-            return self._verbs.opens_with_verb(text.words, last) and not is_title(text, 0, last + 1, context.profile)
-        has_auxiliary = any(self._auxiliaries.find(text.words))
-        is_open = question.expects in (Expected.QUANTITY, Expected.AMOUNT) or self._noun_openings.at(text.words, 0)
-        return bool(
-            question.expects is Expected.HOW_TO or self._counting.at(text.words, 0) or (is_open and has_auxiliary)
-        )
+            return self._verbs.opens_with_verb(words, last)
+        # `what colour goes with grey` is no question about one thing, and `what is the colour of X` is.
+        return bool(self._noun_openings.at(words, 0) and any(self._auxiliaries.find(words)))
 
     def _opening(self, text: Text, first: int) -> Match[Question] | None:
         words = text.words
@@ -99,9 +125,8 @@ class Questions:
     def _count(self, text: Text, counting: Match[str], opening: Match[Question] | None) -> Match[Question] | None:
         """`how many watts`, `how much memory`, `how many people`."""
         first, at, _ = counting
-        if noun := self._nouns.at(text.words, at):
-            if noun.value.measures:
-                return noun._replace(first=first)
+        if (noun := self._nouns.at(text.words, at)) and noun.value.expects is Expected.QUANTITY:
+            return noun._replace(first=first)
         if topic := self._topics.at(text.words, at):
             return Match(first, at, topic.value)
         count = Question(Expected.QUANTITY, shape=_NUMBER)

@@ -24,11 +24,14 @@ class Verbs:
             return listed_words(lexicon, "questions", key)
 
         self.be, self.do, self.agents = listed("be"), listed("do"), listed("agents")
-        self.prepositions, self._determiners, self._perfect = map(listed, ("prepositions", "determiners", "perfect"))
-        self._little = self.be | self.do | self.prepositions | self._determiners | listed("pronouns")
-        self._groups = {form: tuple(group.split()) for group in listed("verbs") for form in group.split()}
+        self.prepositions, self._perfect = listed("prepositions"), listed("perfect")
+        self._little = (
+            self.be | self.do | self.prepositions | listed("articles") | listed("determiners") | listed("pronouns")
+        )
         self._endings = tuple(listed("verb_endings"))
         self._fields = list(tabled_phrases(lexicon, "questions", "fields"))
+        groups = [*(verb for verb, _ in self._fields), *listed("verbs")]
+        self._groups = {form: tuple(group.split()) for group in groups for form in group.split()}
         voices = lexicon["questions"]["en"]["voices"]
         self._voices = [Voices(tuple(voices[x]), tuple(voices["with_stop_words"][x])) for x in ("doer", "object")]
 

@@ -1,14 +1,16 @@
 """Reads a rule file in whichever format it has."""
 
+import io
 import re
 from pathlib import Path
 
-from purport.ingest.formats import reading
+from purport.ingest.formats import open_unpacked, reading
 from purport.ingest.rows import FileFault
 from purport.ingest.rules.native import HEAD, SET_LINE, read_native
 from purport.ingest.rules.querqy import INSTRUCTION, read_querqy, read_querqy_replace, without_comment
 from purport.ingest.rules.solr import read_solr
 from purport.ingest.rules.syntax import Parsed
+from purport.ingest.rules.vocabulary import read_vocabulary
 from purport.model.rules import Kind
 
 MAX_FILE_CHARS = 16 * 2**20
@@ -17,9 +19,10 @@ _OTHER_FORMAT = re.compile(r'\{\s*+(?:"|$)|\[\s*+(?:[\[{]|$)|<[?\w]|s\(\d{9},|id
 
 
 def read_rule_file(path: Path, format: str | None = None, set_name: str | None = None) -> Parsed:
-    with reading(path):
-        with path.open(encoding="utf-8-sig") as file:
-            text = file.read(MAX_FILE_CHARS + 1)
+    with reading(path), open_unpacked(path) as file:
+        if vocabulary := read_vocabulary(file, path.name, format, set_name):
+            return vocabulary
+        text = io.TextIOWrapper(file, encoding="utf-8-sig").read(MAX_FILE_CHARS + 1)
         if len(text) > MAX_FILE_CHARS:
             raise FileFault(f"a rule file can have at most {MAX_FILE_CHARS:,} characters.")
         return read_rules(text, path.name, format, set_name)
@@ -36,7 +39,7 @@ def read_rules(text: str, name: str, format: str | None = None, set_name: str | 
 
 def _format_of(lines: list[str]) -> str:
     if lines and _OTHER_FORMAT.match(lines[0]):
-        raise FileFault("this is not a file of purport rules, Solr synonyms or Querqy rules. If it is, add --format.")
+        raise FileFault("this is not a file of purport rules, Solr synonyms, Querqy rules, WordNet or SKOS. If it is, add --format.")
     own = [
         bool(SET_LINE.fullmatch(line) or ((head := HEAD.match(line)) and head[1].lower() in list(Kind)))
         for line in lines

@@ -5,14 +5,22 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
-from purport.model.rules import CAPTURE, MAX_PINS, Kind, Rule, Trigger
+from purport.model.rules import CAPTURE, MAX_PINS, Alternative, Kind, Rule, Trigger
 
 MAX_PHRASE_CHARS = 200
 MAX_WEIGHT = 1e6
 _URL = re.compile(r"(?:https?://|(?![^/?#]*:))[^\s\x00-\x1f\\<>]{1,2000}", re.IGNORECASE)
 
 Lines = Iterable[tuple[int, str]]
+
+
+class Concept(NamedTuple):
+    """One entry of a vocabulary."""
+
+    names: list[str]
+    finds: list[Alternative]
 
 
 class BadRule(ValueError):
@@ -30,6 +38,7 @@ class Parsed:
     faults: list[tuple[int, str]] = field(default_factory=list)  # any one of them refuses the file
     skipped: list[tuple[int, str]] = field(default_factory=list)
     is_foreign: bool = True  # written for another program, so what purport cannot do is skipped
+    is_vocabulary: bool = False  # written for no catalogue, so only what fits this one is kept
 
     def add(self, set_name: str, line: int, rule: Rule) -> None:
         _check(rule)

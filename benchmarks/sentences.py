@@ -35,8 +35,8 @@ from purport.understand.tokens import phrase
 OPTIONS = Options(user=USER, now=datetime(2026, 3, 18, 10, tzinfo=ZoneInfo("Europe/Berlin")), time_zone="Europe/Berlin")
 PARTS = ("intent", "words", "people", "when")
 # Articles, prepositions and conjunctions.
-LITTLE = """a an the about across after against along among around as at before behind between by during for from in inside
-into near of off on onto out over per through to towards under up with within and or but that"""
+LITTLE = """a an the about across after against along among around as at before behind between by during for from
+in inside into near of off on onto out over per through to towards under up with within and or but that"""
 
 
 def office_profile():
@@ -97,6 +97,7 @@ def report(name, rewriter, labels, show):
     wrong = [wrong_parts(label, got) for label, got in zip(labels, readings, strict=True)]
     intents = [[one["intent"] or "none" for one in side] for side in (labels, readings)]
     macro, micro = (f1_score(*intents, average=average) for average in ("macro", "micro"))
+    whole = wrong.count([]) / len(wrong)
     shares = ", ".join(f"{part} {1 - statistics.mean(part in one for one in wrong):.1%}" for part in PARTS)
     milliseconds = [
         1000 * one
@@ -106,9 +107,7 @@ def report(name, rewriter, labels, show):
             max(seconds),
         )
     ]
-    print(
-        f"{name}: intent F1 {macro:.3f} macro, {micro:.3f} micro; wholly right {wrong.count([]) / len(wrong):.1%} ({shares})"
-    )
+    print(f"{name}: intent F1 {macro:.3f} macro, {micro:.3f} micro; wholly right {whole:.1%} ({shares})")
     print("  CPU ms a sentence: median {:.2f}, p99 {:.2f}, most {:.2f}".format(*milliseconds))
     for label, got, parts in zip(labels, readings, wrong, strict=True):
         if show and parts:

@@ -88,6 +88,8 @@ class WordAspect:
                 _forget_serials(table)
 
     def summary(self) -> Vocabulary:
+        if len(self._pairs) > MOST_ENTRIES // 2:  # every worker holds them, and twice over during a swap
+            keep_commonest(self._pairs, MOST_ENTRIES // 2)
         spelled = {stem(word): word for word, _ in reversed(self._words.most_common()) if word.isalpha()}
         return Vocabulary(
             products=self._products,

@@ -32,21 +32,21 @@ class Clauses:
         listed = {verb.first: verb for verb in self._verbs.find(draft.words)}
         for at in range(len(draft.words)):
             verb = listed.get(at) or self._unlisted(draft, at)
-            if verb and draft.tag(at) in (WORD, "command", "about") and draft.is_whole(at, verb.last):
+            if verb and draft.tag(at) in (WORD, "command", "about", "newest") and draft.is_whole(at, verb.last):
                 yield from self._clause(draft, verb)
 
     def _unlisted(self, draft: Draft, at: int) -> Match[Verb] | None:
-        """The verb of `the deck Ngozi polished`. One with an object says what the item is about, and stays."""
-        if draft.tag(at) != WORD or draft.tag(at + 1) not in _ENDS_A_CLAUSE or "kind" not in draft.tags[:at]:
+        """The verb of `the deck Ngozi polished`."""
+        if draft.tag(at) != WORD or "kind" not in draft.tags[:at] or draft.is_capitalised(at):
             return None
         before = draft.before(at, _BEFORE_A_VERB)
-        follows_a_name = draft.tag(before - 1) in _BEFORE_A_CLAUSE and self._names.likeness(draft, before)
-        if draft.is_capitalised(at) or not (draft.is_a(before, "subjects") or follows_a_name):
-            return None
-        is_a_verb = (
-            not follows_a_name or draft.words[at].endswith("ed") or ((one := draft.parsed(at)) and one.is_a_verb)
-        )
-        return Match(at, at + 1, UNLISTED) if is_a_verb else None
+        if not draft.is_a(before, "subjects"):
+            opening = draft.before(before, frozenset({WORD}))
+            if draft.tag(opening) not in _BEFORE_A_CLAUSE or not self._names.likeness(draft, before):
+                return None
+            if not (draft.words[at].endswith("ed") or (draft.is_capitalised(before) and draft.parsed(at).is_a_verb)):
+                return None
+        return Match(at, at + 1, UNLISTED)
 
     def _clause(self, draft: Draft, verb: Match[Verb]) -> Iterator[Clause]:
         at = draft.before(verb.first, _BEFORE_A_VERB)
@@ -61,15 +61,15 @@ class Clauses:
     def _subject(self, draft: Draft, at: int, verb: Match[Verb]) -> Who | None:
         """The name that ends at a place."""
         if draft.tag(at) == "me":
-            first = draft.before(at, frozenset({"me"})) + 1
-            first = max(place for place in range(first, at + 1) if place == first or draft.is_a(place, "subjects"))
-            return None if draft.is_a(first, "objects") else Who(first, at + 1, ME)
+            run = range(at, draft.before(at, frozenset({"me"})), -1)
+            start = next((place for place in run if draft.is_a(place, "subjects")), run[-1])
+            return None if draft.is_a(start, "objects") else Who(start, at + 1, ME)
         names, reach = self._names, draft.before(at + 1, frozenset({WORD, "will", MARK})) + 1
         places = range(max(reach, at - _LONGEST_NAME), at + 1)
         starts = [one for one in places if names.likeness(draft, one) and names.end(draft, one, at + 1) == at + 1]
         first = next((one for one in starts if self._opens_a_subject(draft, one)), None)
         is_active = verb.value.form != "past" or draft.tag(verb.last) == "me" or draft.is_a(verb.first, "never_passive")
-        if first is None and starts and (is_active or _is_parsed_as_subject(draft, at)):
+        if first is None and starts and (is_active or (draft.is_capitalised(at) and draft.parsed(at).is_a_subject)):
             first = starts[0] if draft.tag(starts[0] - 1) == WORD else starts[-1]
         if first is None or (draft.tag(first - 1) in PREPOSITIONS and not is_active):
             return None
@@ -118,8 +118,3 @@ def _is_a_participle(draft: Draft, verb: Match[Verb]) -> bool:
     return (
         after in _ENDS_A_CLAUSE or after == "kind" or (before == "kind" and verb.value.action in ("copies", "assigns"))
     )
-
-
-def _is_parsed_as_subject(draft: Draft, at: int) -> bool:
-    token = draft.parsed(at)
-    return token is not None and token.is_a_subject and not token.is_a_noun

@@ -11,6 +11,7 @@ from purport.model.roles import Role
 from purport.model.text import Text
 from purport.understand.calendar import holding, shifted
 from purport.understand.comparators import Bound, Comparators, Relation
+from purport.understand.intent import sells
 from purport.understand.limits import Orders, has_field, is_title
 from purport.understand.number import Numbers
 from purport.understand.periods import Tense
@@ -55,6 +56,8 @@ class Dates:
         if not has_field(context.profile, "date"):
             return
         yield from self._orders(text, context.profile)
+        if context.profile.vocabulary.is_an_office and not sells(context.profile):
+            return  # the reader of sentences knows which dates are meant, and when none is
         found = (
             *self._absolute(text, context),
             *self._from_today(text, context.now.date()),

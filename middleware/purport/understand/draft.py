@@ -10,6 +10,7 @@ from purport.model.limits import Limit
 from purport.model.reading import Evidence, Meaning, Reading
 from purport.model.sentence import Intent, Person, Wanted
 from purport.model.text import Shape, Text
+from purport.understand.limits import titles_with
 from purport.understand.parser import Parsed
 from purport.understand.patterns import expanded_table
 from purport.understand.phrases import Match, Phrases
@@ -65,22 +66,28 @@ class Draft:
         for first, last, tag in tagger.tags.find(text.words):
             if self.is_whole(first, last):
                 self.retag(first, last, tag)
-        for at in range(1, len(self.words)):
-            if self.words[at] == "'" and text.tokens[at].glued and self.tags[at] == MARK:
-                if self.words[at + 1 : at + 2] == ("s",) or self.words[at - 1].endswith("s"):
-                    self.retag(at, at + 1 + (self.words[at + 1 : at + 2] == ("s",)), POSSESSIVE)
+        for at in (at for at, word in enumerate(self.words) if word == "'" and self.tags[at] == MARK):
+            has_s = self.words[at + 1 : at + 2] == ("s",)
+            if text.tokens[at].glued and (has_s or self.words[at - 1].endswith("s")):
+                self.retag(at, at + 1 + has_s, POSSESSIVE)
         self._settle_commands()
 
     def _settle_commands(self) -> None:
         """`list` and `play` are commands only until the request proper starts."""
         has_started = False
         for at, tag in enumerate(self.tags):
-            is_a_noun = self.tag(at - 1) in ("article", "my", "their") or self.is_acronym(at)
+            is_a_noun = self.tag(at - 1) in ("article", "my", "their") or self.is_acronym(at) or self._modifies(at)
             if tag == "command" and (has_started or is_a_noun) and not self._is_addressed(at):
                 self.tags[at] = WORD
             elif tag in ("pronoun", "we") and self.is_acronym(at):
                 self.tags[at] = WORD  # `IT`, `US`
             has_started = (has_started or self.tags[at] == WORD) and self.words[at] not in ".?!"
+
+    def _modifies(self, at: int) -> bool:
+        """`help desk`, and `open day` where the index's titles have it."""
+        if self.tag(at) != "command" or self.tag(at + 1) != WORD:
+            return False
+        return self.is_a(at, "also_modifiers") or titles_with(self.text, at + 1, self.context.profile) > 0
 
     def _is_addressed(self, at: int) -> bool:
         """`can you find it` and `show me` are commands wherever they stand."""
@@ -152,10 +159,10 @@ class Draft:
     def _has_lower_case(self) -> bool:
         return not self.text.raw.isupper()
 
-    def parsed(self, at: int) -> Parsed | None:
+    def parsed(self, at: int) -> Parsed:
         """The parser's token at a place, if a pipeline is installed. Only a doubt is worth its few milliseconds."""
         start = self.text.tokens[at].start
-        return next((token for token in self._parse if token.start <= start < token.end), None)
+        return next((token for token in self._parse if start < token.end), Parsed())
 
     @cached_property
     def _parse(self) -> list[Parsed]:

@@ -13,7 +13,7 @@ from purport.understand.limits import titles_with
 from purport.understand.patterns import expanded_table
 from purport.understand.phrases import Phrases
 
-_LITTLE = PREPOSITIONS | {"article", "and", "or", "possessive", MARK}
+_LITTLE = PREPOSITIONS | {"article", "be", "and", "or", "possessive", MARK}
 
 
 class ShopFraming:
@@ -21,19 +21,19 @@ class ShopFraming:
 
     def __init__(self, lexicon: Lexicon) -> None:
         entries = list(expanded_table(lexicon, "sentences", "shop"))
-        self._openers, self._greetings, self._continuations, self._asides = (
+        self._openers, self._greetings, self._continuations, self._asides, self._asking = (
             Phrases(entry for entry in entries if entry[1] == key)
-            for key in ("openers", "greetings", "continuations", "asides")
+            for key in ("openers", "greetings", "continuations", "asides", "asking")
         )
-        self.first_words = frozenset({*self._openers.starts, *self._greetings.starts, "what", "which"})
+        self.first_words = frozenset({*self._openers.starts, *self._greetings.starts, *self._asking.starts})
 
     def __call__(self, text: Text, profile: Profile) -> Iterator[Reading[Framing]]:
         last = self._opening(text)
-        asides = list(self._asides.find(text.words[last:])) if last or text.words[0] in ("what", "which") else []
+        asides = list(self._asides.find(text.words[last:])) if last or self._asking.at(text.words, 0) else []
         if last == len(text.words) or not (last or asides) or _is_a_title(text, profile):
             return
-        if last and "how" in text.words[:last]:
-            yield from _hints(text, 0, last)  # the reader of questions has a use for it
+        if last and self._asking.at(text.words, 0):
+            yield from _hints(text, 0, last)  # the reader of questions may have a use for it
         else:
             yield _framing(text, 0, last or 1, Evidence.WORDING)
         for aside in asides:
@@ -58,17 +58,8 @@ class ShopFraming:
 
 def _is_a_title(text: Text, profile: Profile) -> bool:
     """`How to Train Your Dragon` and `I Want My Hat Back` are on the shelf."""
-    words = [at for at, token in enumerate(text.tokens) if token.shape is not Shape.MARK][1:5]
-    return all(titles_with(text, at, profile) for at in words) and len(words) > 1 and _all_paired(text, profile)
-
-
-def _all_paired(text: Text, profile: Profile) -> bool:
-    seams = [
-        titles_with(text, at, profile) > 0
-        for at, token in enumerate(text.tokens)
-        if at and token.shape is not Shape.MARK
-    ]
-    return all(seams) or (all(seams[:-1]) and len(seams) > 3)
+    seconds = [at for at, token in enumerate(text.tokens) if at and token.shape is not Shape.MARK]
+    return len(seconds) > 1 and all(titles_with(text, at, profile) for at in seconds)
 
 
 def leftovers(draft: Draft) -> Iterator[Reading[Framing]]:
@@ -77,7 +68,7 @@ def leftovers(draft: Draft) -> Iterator[Reading[Framing]]:
     read = {at for reading in draft.readings for at in range(reading.first, reading.last)}
 
     def is_framing(at: int) -> bool:
-        if at in read or draft.tag(at) in (WORD, "kind", "not"):
+        if at in read or draft.tag(at) in (WORD, "kind") or (draft.tag(at) == "not" and draft.is_a(at, "negators")):
             return False
         neighbours = draft.tag(draft.before(at, _LITTLE)), draft.tag(draft.after(at, _LITTLE))
         if draft.tag(at) == MARK:
@@ -94,7 +85,7 @@ def _drop_preamble(draft: Draft) -> None:
     """Whatever verb has the item as its object is framing, listed or not: `would you rustle up the slides`."""
     kind = draft.tags.index("kind") if "kind" in draft.tags else 0
     determiner = draft.before(kind, frozenset({WORD, "time", "possessive"}))
-    if draft.tag(determiner) == "article" or draft.words[determiner] == "my":
+    if draft.tag(determiner) == "article" or draft.is_a(determiner, "speakers"):
         start = draft.before(determiner, frozenset(draft.tags) - {MARK} - PREPOSITIONS | {"to"}) + 1
         if draft.tag(start - 1) not in PREPOSITIONS and "article" not in draft.tags[start : determiner - 1]:
             draft.tags[start:determiner] = ["idle" if tag == WORD else tag for tag in draft.tags[start:determiner]]

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from purport.model.lexicon import Lexicon
 from purport.model.profile import Profile
 from purport.model.reading import Evidence, Reading
+from purport.model.roles import Role
 from purport.model.sentence import ContentType, Framing, Intent, Kind, Wanted
 from purport.model.text import Text
 from purport.understand.draft import EDGE, MARK, POSSESSIVE, WORD, Draft, Tagger
 from purport.understand.nouns import LOOSE, SURE, TOPICAL, Noun, Nouns, noun_table
 from purport.understand.phrases import Match
 
+_TELLING_ROLES = ((Role.ATTENDEES, Intent.EVENT), (Role.DUE, Intent.TASK), (Role.RECIPIENT, Intent.MESSAGE))
 _PERSON = Noun(Kind(Intent.PERSON), LOOSE)
 
 
@@ -19,6 +21,10 @@ def wanted(noun: Noun, profile: Profile) -> Wanted | None:
     kinds = (noun.kind, *noun.others)
     types = tuple(one for kind in kinds for one in _types(kind, profile))
     return Wanted(kinds, types, noun.table == SURE, noun.table == TOPICAL) if types else None
+
+
+def sells(profile: Profile) -> bool:
+    return bool(profile.roles.prices) or any(one.kind.intent is Intent.PRODUCT for one in profile.vocabulary.types)
 
 
 def _types(kind: Kind, profile: Profile) -> list[ContentType]:
@@ -30,6 +36,7 @@ def _types(kind: Kind, profile: Profile) -> list[ContentType]:
 class Intents:
     def __init__(self, lexicon: Lexicon, tagger: Tagger) -> None:
         self._nouns = Nouns(lexicon, tagger)
+        self._verbs = tagger.verbs
         self._cues, self._frames = noun_table(lexicon, "cues"), noun_table(lexicon, "frames")
         self._shop_words, self._shop_cues = noun_table(lexicon, "shop_words"), noun_table(lexicon, "shop_cues")
 
@@ -48,7 +55,7 @@ class Intents:
     def read(self, draft: Draft) -> None:
         noun = self._nouns.head(draft)
         cue = next((cue for cue in self._cues.find(draft.words) if not draft.is_in_topic(cue.first)), None)
-        if cue and not (noun and _outranks(draft, noun, cue)):
+        if cue and not (noun and _outranks(draft, noun, cue, bool(self._verbs.at(draft.words, cue.last)))):
             _take_cue(draft, cue)
         elif detail := _detail(draft, noun):
             _take(draft, detail)
@@ -56,16 +63,9 @@ class Intents:
             _take(draft, noun)
         elif frame := self._frame(draft):
             _take(draft, frame)
-        if "not" in draft.tags:
-            self._rule_out(draft)
-
-    def _rule_out(self, draft: Draft) -> None:
-        """`documents except spreadsheets`, but not `documents without pictures`."""
-        for first, last, noun in self._nouns.find(draft):
-            is_a_rival = noun.table == SURE and draft.intent in (None, noun.kind.intent)
-            if is_a_rival and draft.denial(first) is not None and (meaning := wanted(noun, draft.context.profile)):
-                if all(noun.kind.form in ("", one.kind.form) for one in meaning.types):
-                    draft.read_condition(first, last, meaning, True, "kind")
+        for other in self._nouns.find(draft):
+            if draft.tag(other.first) != "kind" and other.value.table == SURE:
+                _read_second(draft, other)
 
     def infer(self, draft: Draft) -> None:
         """With no noun, a verb may tell: `what did Tom email me`, `what is due`."""
@@ -90,16 +90,39 @@ def _take(draft: Draft, noun: Match[Noun]) -> None:
     if meaning := wanted(noun.value, profile):
         is_sure = table == SURE and draft.tag(last) != WORD
         draft.read(first, last, meaning, Evidence.WORDING if is_sure else Evidence.GUESS, "kind")
-    elif not profile.vocabulary.types and table != TOPICAL:  # an index of nothing but mail has no need of types
+    elif draft.tag(first) in ("verb", "idle") or (table == SURE and kind.intent is _only_intent(profile)):
         draft.read(first, last, Framing(draft.text.typed(first, last)), Evidence.GUESS, "kind")
     else:
         draft.retag(first, last, "kind")
     draft.intent = kind.intent
 
 
+def _only_intent(profile: Profile) -> Intent | None:
+    """What an index with no types is full of, to judge by its fields."""
+    if profile.vocabulary.types:
+        return None
+    return next((intent for role, intent in _TELLING_ROLES if profile.roles.of(role)), Intent.DOCUMENT)
+
+
+def _read_second(draft: Draft, noun: Match[Noun]) -> None:
+    """`documents except spreadsheets` and `the meeting in my calendar`, but not `documents without pictures`."""
+    first, last, (kind, _, _) = noun
+    meaning = wanted(noun.value, draft.context.profile)
+    if meaning is None or draft.intent not in (None, kind.intent):
+        return
+    if draft.denial(first) is not None and all(kind.form in ("", one.kind.form) for one in meaning.types):
+        draft.read_condition(first, last, meaning, True, "kind")
+    elif draft.intent and draft.is_a(draft.before(first, frozenset({"article", "my"})), "inside"):
+        draft.read(first, last, Framing(draft.text.typed(first, last)), Evidence.GUESS, "kind")
+
+
 def _take_cue(draft: Draft, cue: Match[Noun]) -> None:
     """Only its last word: the first may ask a question, and the `I` of `am I free` is the one in the meeting."""
+    is_an_opening = draft.is_a(cue.last - 1, "being")
     draft.retag(cue.first, cue.last, "idle")
+    if is_an_opening:  # `who is` belongs to the reader of questions
+        take_person(draft, draft.after(cue.last - 1, frozenset({"article", "my", "their"})))
+        return
     for at in range(max(cue.first - 2, 0), cue.last - 1):
         if draft.is_a(at, "speakers") and cue.value.kind.intent is not Intent.PERSON:
             draft.retag(at, cue.last, "idle")
@@ -107,13 +130,21 @@ def _take_cue(draft: Draft, cue: Match[Noun]) -> None:
     _take(draft, cue._replace(first=cue.last - 1))
 
 
-def _outranks(draft: Draft, noun: Match[Noun], cue: Match[Noun]) -> bool:
-    """`what is on my task list` asks for tasks, and `who is in the photo` for a photo."""
+def take_person(draft: Draft, first: int) -> None:
+    """The words from a place on say who is sought. They stay among the words, and outweigh their reading as an author."""
+    last = draft.after(first - 1, frozenset({WORD}))
+    if last > first and (meaning := wanted(Noun(_PERSON.kind, TOPICAL), draft.context.profile)):
+        draft.read(first, last, meaning, Evidence.CATALOGUE, WORD)
+        draft.intent = Intent.PERSON
+
+
+def _outranks(draft: Draft, noun: Match[Noun], cue: Match[Noun], has_a_verb: bool) -> bool:
+    """`what is on my task list` asks for tasks, and `who is in the photo` and `who is hosting the call` for those."""
     if noun.first < cue.first or noun.last <= cue.last:
         return noun.first < cue.first
     is_next = WORD not in draft.tags[cue.last : noun.first]
     is_inside = is_next and any(draft.is_a(at, "inside") for at in range(cue.last - 1, noun.first))
-    return noun.value.table == SURE and (is_inside or noun.value.kind.intent is cue.value.kind.intent)
+    return noun.value.table == SURE and (is_inside or has_a_verb or noun.value.kind.intent is cue.value.kind.intent)
 
 
 def _detail(draft: Draft, noun: Match[Noun] | None) -> Match[Noun] | None:

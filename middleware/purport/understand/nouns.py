@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from purport.model.lexicon import Lexicon
-from purport.model.sentence import Kind
+from purport.model.sentence import Intent, Kind
 from purport.understand.draft import POSSESSIVE, PREPOSITIONS, WORD, Draft, Tagger
 from purport.understand.limits import titles_with
 from purport.understand.patterns import expanded_table
@@ -43,6 +43,8 @@ class Nouns:
             is_held = head.value.table == TOPICAL and draft.is_a(draft.before(noun.first, _DETERMINERS), "holding")
             if self._modifies(draft, head, noun) or (is_held and noun.value.table == SURE):
                 head = noun
+        if head.value.table == LOOSE and draft.is_a(head.first, "halves") and draft.tag(head.first - 1) == WORD:
+            head = head._replace(value=Noun(head.value.kind, TOPICAL))
         return head if head.value.table == TOPICAL else _widened(draft, head, nouns)
 
     def _may_name_a_kind(self, draft: Draft, noun: Match[Noun]) -> bool:
@@ -54,6 +56,8 @@ class Nouns:
         ):
             return False
         if draft.tag(first - 1) == "to" and draft.tag(last) in _DETERMINERS:  # `to call the bank`
+            return False
+        if noun.value == (Kind(Intent.PERSON), LOOSE, ()) and draft.tag(last) == WORD:  # `employee parking`
             return False
         if draft.tag(first) == "pronoun":  # `someone who knows`, but not `did someone send`
             return draft.tag(last) in ("about", "relative", "preposition", "from")

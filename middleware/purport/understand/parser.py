@@ -12,13 +12,11 @@ PIPELINE = "en_core_web_sm"
 
 
 class Parsed(NamedTuple):
-    start: int  # in characters
-    end: int
-    is_a_person: bool
-    is_a_place: bool
-    is_a_noun: bool  # a common one
-    is_a_verb: bool
-    is_a_subject: bool
+    end: int = 0  # in characters
+    is_a_person: bool = False
+    is_a_place: bool = False
+    is_a_verb: bool = False
+    is_a_subject: bool = False
 
 
 Parse = Callable[[str], list[Parsed]]
@@ -32,7 +30,7 @@ def load_parser() -> Parse | None:
     import spacy  # slow to import, and no shop needs it
 
     try:
-        pipeline = spacy.load(PIPELINE, exclude=["lemmatizer", "senter"])
+        pipeline = spacy.load(PIPELINE, exclude=["attribute_ruler", "lemmatizer", "senter"])
     except (OSError, ValueError) as error:
         log.warning("%s cannot be loaded (%s). Run `purport parser` to install it again.", PIPELINE, error)
         return None
@@ -43,12 +41,10 @@ def load_parser() -> Parse | None:
         with lock, pipeline.memory_zone():
             return [
                 Parsed(
-                    token.idx,
                     token.idx + len(token),
                     token.ent_type_ == "PERSON",
                     token.ent_type_ in ("GPE", "LOC", "FAC", "EVENT"),
-                    token.pos_ in ("NOUN", "ADJ"),
-                    token.pos_ == "VERB",
+                    token.tag_.startswith("VB"),
                     token.dep_ == "nsubj",
                 )
                 for token in pipeline(text)

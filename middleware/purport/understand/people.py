@@ -4,7 +4,7 @@ from purport.model.lexicon import Lexicon
 from purport.model.roles import Role
 from purport.model.sentence import ME, Intent, Person
 from purport.understand.clauses import UNLISTED, Clause, Clauses
-from purport.understand.draft import POSSESSIVE, PREPOSITIONS, WORD, Draft, Tagger, Verb
+from purport.understand.draft import MARK, POSSESSIVE, PREPOSITIONS, WORD, Draft, Tagger, Verb
 from purport.understand.personal_names import Likeness, PersonalNames, Slot, Who
 from purport.understand.phrases import Match
 from purport.understand.tokens import phrase
@@ -39,9 +39,27 @@ class People:
             elif self._names.is_a_title(draft, at):
                 draft.retag(at, at + 1, "idle")
 
+    def lone_name(self, draft: Draft) -> int | None:
+        """Where a name starts that is all the sentence asks for: `look up Julia Meyer`."""
+        places = [at for at, tag in enumerate(draft.tags) if tag == WORD]
+        if (
+            not places
+            or draft.readings
+            or not {"command", "idle", "me", "do", "pronoun", "to", MARK, WORD}.issuperset(draft.tags)
+        ):
+            return None
+        is_a_name = (
+            self._names.likeness(draft, places[0]) is Likeness.NAME and self._names.end(draft, places[0]) > places[-1]
+        )
+        return places[0] if is_a_name and not self._names.is_vouched_for(draft, draft.words[places[0]]) else None
+
     def _read_clause(self, draft: Draft, clause: Clause) -> None:
         (first, last, (action, _)), subjects, is_passive = clause
-        draft.retag(first, last, "verb")
+        if clause.verb.value is UNLISTED and draft.tag(last) in (WORD, "article", "their"):
+            if draft.intent is Intent.MULTIMEDIA:
+                return  # `the clip where Tom juggles oranges` shows him
+        else:
+            draft.retag(first, last, "verb")  # one with an object says what the item is about, and stays
         if not _merely_has(draft, clause.verb):
             draft.verbs.append(clause.verb)
         if role := _GETTERS.get(action) if is_passive else _doer(draft, clause.verb):
@@ -67,7 +85,7 @@ class People:
             self._take(draft, [Who(at, draft.after(at, frozenset({draft.tag(at)})), ME)], Role.PEOPLE, is_sure=False)
 
     def _read_loose_name(self, draft: Draft, at: int) -> None:
-        """`Tom's slides`, `a deck of Tom's`, and the bare name in `julia budget email`."""
+        """`Tom's slides`, `does Tom have meetings`, and the bare name in `julia budget email`."""
         likeness, before = self._names.likeness(draft, at), draft.tag(at - 1)
         if not likeness or before == "article" or draft.is_in_topic(at):
             return
@@ -80,7 +98,8 @@ class People:
             is_inner = (
                 draft.tag(draft.before(at, frozenset({WORD, "and", "article"}))) == "of" or before in PREPOSITIONS
             )
-            is_sure, is_read = False, bool(draft.intent) and likeness is Likeness.NAME and not is_inner
+            is_sure = draft.tag(last) == "have" and before in ("do", "did", "kind", "relative", "and")
+            is_read = bool(draft.intent) and (is_sure or (likeness is Likeness.NAME and not is_inner))
         if is_read:
             self._take(draft, [self._names.who(draft, at, last)], Role.PEOPLE, is_sure)
 
@@ -89,7 +108,7 @@ class People:
         groups: list[list[Who]] = []
         at += draft.words[at : at + 1] == (":",)
         is_denied = draft.denial(first) is not None
-        while who := self._names.in_slot(draft, at, Slot.LIKELY if groups else slot):
+        while who := self._names.in_slot(draft, at, Slot.LISTED if groups else slot):
             if groups and (is_denied or draft.tag(at - 1) == "or"):
                 groups[-1].append(who)
             else:
@@ -128,7 +147,7 @@ def _after_preposition(draft: Draft, at: int) -> tuple[Role, Slot] | None:
         is_often_a_place = intent in (Intent.MULTIMEDIA, Intent.EVENT) and action != "receives"
         return Role.SENDER, Slot.LIKELY if is_often_a_place or not is_about_the_item else Slot.PERSON
     if tag == "to" and (action in _GETTERS or (intent in _ADDRESSED and is_about_the_item)):
-        is_sure = action in _SENDING or action == "shares" or intent is Intent.MESSAGE
+        is_sure = action in _SENDING or (follows_verb and action in _GETTERS) or intent is Intent.MESSAGE
         return _GETTERS.get(action, Role.RECIPIENT), Slot.PERSON if is_sure and is_about_the_item else Slot.OPEN
     if tag == "for" and intent in _ADDRESSED and is_about_the_item:
         return Role.RECIPIENT, Slot.LIKELY if draft.is_capitalised(at + 1) else Slot.OPEN

@@ -185,7 +185,7 @@ def _up_to_or_from_today(found: Found, clock: Clock) -> Days:
 
 
 @_rule(
-    f"(?P<roughly>roughly |around )?(?:{_COUNT})?{_UNIT}(?:or (?P<or>\\d) )?(?P<way>ago|ahead) ",
+    f"(?P<roughly>roughly |around )?(?:{_COUNT})?{_UNIT}(?:or (?P<or>\\d) )?(?P<way>ago|ahead|from days:0:0) ",
     f"(?P<way>in) (?P<roughly>roughly |around )?{_COUNT}{_UNIT}(?P<or>)(?:ahead )?",
 )
 def _so_long_from_today(found: Found, clock: Clock) -> Days:

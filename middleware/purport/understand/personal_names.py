@@ -24,6 +24,7 @@ class Slot(Enum):
     """How sure a sentence is that a person comes next."""
 
     PERSON = auto()  # `sent by`
+    LISTED = auto()  # `with Tom and`
     LIKELY = auto()  # `photos from`
     OPEN = auto()  # `a document with`
 
@@ -67,7 +68,7 @@ class PersonalNames:
 
     def in_slot(self, draft: Draft, at: int, slot: Slot) -> Who | None:
         if draft.tag(at) == "me":
-            return Who(at, at + 1, ME) if slot is Slot.LIKELY or not draft.is_a(at, "subjects") else None
+            return Who(at, at + 1, ME) if slot is Slot.LISTED or not draft.is_a(at, "subjects") else None
         likeness = self.likeness(draft, at)
         last = self.end(draft, at) if likeness else at
         if not likeness or draft.tag(last) == POSSESSIVE:
@@ -139,10 +140,10 @@ def _fits(draft: Draft, first: int, last: int, slot: Slot) -> bool:
     """Whether an unusual word is a name. The parser, where there is one, knows more places, things and people."""
     if draft.is_acronym(first) or draft.tag(last) == WORD:
         return False
+    if slot is Slot.LISTED:
+        return True
     token = draft.parsed(first)
-    if slot is Slot.LIKELY:
-        return token is None or not token.is_a_place
-    return token is not None and token.is_a_person
+    return not token.is_a_place if slot is Slot.LIKELY else token.is_a_person
 
 
 def _word_end(draft: Draft, at: int) -> int:

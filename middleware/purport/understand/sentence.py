@@ -5,19 +5,20 @@ from dataclasses import replace
 
 from purport.model.lexicon import Lexicon
 from purport.model.limits import Limit
-from purport.model.profile import Profile
 from purport.model.reading import Evidence, Meaning, Reading
 from purport.model.sentence import Intent, Kind, Person, Wanted
 from purport.model.text import Text
 from purport.understand.draft import EDGE, MARK, WORD, Draft, Tagger
 from purport.understand.framing import ShopFraming, leftovers
-from purport.understand.intent import Intents, wanted
+from purport.understand.intent import Intents, sells, take_person, wanted
 from purport.understand.nouns import LOOSE, Noun
 from purport.understand.people import People
 from purport.understand.recogniser import Context
 from purport.understand.stretches import Stretches
 from purport.understand.times import find_times, read_order, read_time
 
+_KEYWORDS = 4  # up to so many tokens may be no sentence: `last will`
+_OPENS_KEYWORDS = (WORD, "article", "newest", "soonest", "will")
 MOST_TOKENS = 80  # a longer text is pasted, not asked
 
 
@@ -54,21 +55,20 @@ class Sentences:
         times = find_times(draft, self._stretches)
         self._people.read(draft)
         self._intents.infer(draft)
+        if not times and (name := self._people.lone_name(draft)) is not None:
+            take_person(draft, name)
         for stretch in times:
             read_time(draft, self._stretches, stretch)
-        read_order(draft)
-        if _sells(context.profile) and not _is_no_product(draft):
+        read_order(draft, self._stretches)
+        if sells(context.profile) and not _is_no_product(draft):
             return []
-        return [*draft.readings, *leftovers(draft)] if draft.readings or WORD in draft.tags else []
-
-
-def _sells(profile: Profile) -> bool:
-    return bool(profile.roles.prices) or any(one.kind.intent is Intent.PRODUCT for one in profile.vocabulary.types)
+        is_a_request = WORD in draft.tags and (draft.tag(0) not in _OPENS_KEYWORDS or len(draft.words) > _KEYWORDS)
+        return [*draft.readings, *leftovers(draft)] if draft.readings or is_a_request else []
 
 
 def _is_no_product(draft: Draft) -> bool:
     """Where an index holds products too, `picture frame` and `calendar 2027` are among them."""
-    for first, last, meaning, evidence in ((one.first, one.last, one.meaning, one.evidence) for one in draft.readings):
+    for last, meaning, evidence in ((one.last, one.meaning, one.evidence) for one in draft.readings):
         if isinstance(meaning, Person | Limit) and evidence is Evidence.WORDING and (draft.intent or draft.verbs):
             return True
         if isinstance(meaning, Wanted) and meaning.filters and draft.tag(last) != WORD:

@@ -55,8 +55,11 @@ class Stretches:
             entries += [(word.replace(" ", link), f"{day} th") for day, word in ordinals for link in " -"]
         self._symbols = Phrases(entries)
 
+    def is_a_count(self, word: str) -> bool:
+        return (word.isdigit() and len(word) < 3) or self._numbers.may_start(word)
+
     def may_start(self, word: str) -> bool:
-        return word in self._symbols.starts or word.isdigit() or self._numbers.may_start(word)
+        return word in self._symbols.starts or self.is_a_count(word)
 
     def find(self, text: Text, first: int, last: int, now: datetime, tense: Tense) -> Iterator[Stretch]:
         """Left to right among some tokens, none overlapping another."""

@@ -42,17 +42,19 @@ def read_time(draft: Draft, stretches: Stretches, found: Stretch) -> None:
     draft.read_condition(stretch.first, stretch.last, limit, not is_doubtful, "time")
 
 
-def read_order(draft: Draft) -> None:
-    """`the last email from Tom`, `my next meeting`."""
+def read_order(draft: Draft, stretches: Stretches) -> None:
+    """`the last email from Tom`, `my next two meetings`."""
     for at, tag in enumerate(draft.tags):
         if tag in ("newest", "soonest") and draft.tag(at - 1) != tag:
             last = draft.after(at, frozenset({tag}))
             if not draft.intent or draft.is_in_topic(at) or draft.before(at, PREPOSITIONS) < at - 1:
                 draft.retag(at, last, WORD)
                 continue
+            last += draft.tag(last) == WORD and stretches.is_a_count(draft.words[last])
             roles = _date_roles(draft, None)
             hour = draft.context.now.replace(minute=0, second=0, microsecond=0).isoformat()
-            side = Limit("date", "", *((None, hour) if tag == "newest" else (hour, None)), dates=roles)
+            low, high = (None, hour) if tag == "newest" else (hour, None)
+            side = Limit("date", "", low, high, dates=roles)
             order = Order("date", tag == "newest", roles, side if draft.intent is Intent.EVENT else None)
             draft.read(at, last, order, Evidence.WORDING, "time")
 

@@ -111,6 +111,7 @@ NOT_PRICES = [
     "gift card for $25",
     "toys for kids under 5",
     "tv under 40 inches",
+    "oak desk under 104 in wide",
     "tv under 40-inch",
     "under cabinet light 12 inch",
     "vitamins for women over 50",

@@ -28,7 +28,7 @@ def with_misreadings(clause: Json, term: Term, places: Sequence[Place], misreadi
     places = places[:MOST_PLACES]
     if not isinstance(term.meaning, Size):
         others = [one.words for one in term.others if one.origin is not Origin.RELATED and one.words.isalnum()]
-        words = [term.meant.lower(), *others[:MOST_WORDINGS]]
+        words = [term.typed.lower(), *others[:MOST_WORDINGS]]
         return best_of([clause, scored(_points(term.weight, words, places, misreadings))])
     numbers = _NUMBER.findall(term.typed)
     parts = []

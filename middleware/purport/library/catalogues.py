@@ -50,12 +50,14 @@ class _Snapshot:
     def __init__(self, names: IndexNames, entries: dict[str, _Entry]) -> None:
         self.names = names
         self.entries = entries
-        self.rewriter = lru_cache(_CACHED_EXPRESSIONS)(self._rewriter)
+        # A cached method would be a cycle, which would keep a replaced profile in memory.
+        self.rewriter = lru_cache(_CACHED_EXPRESSIONS)(partial(_rewriter_for, names, entries))
         self.touches_managed = lru_cache(_CACHED_EXPRESSIONS)(names.touches_managed)
 
-    def _rewriter(self, expression: str) -> Rewriter | None:
-        name = self.names.profile_for(expression)
-        return self.entries[name].rewriter if name else None
+
+def _rewriter_for(names: IndexNames, entries: dict[str, _Entry], expression: str) -> Rewriter | None:
+    name = names.profile_for(expression)
+    return entries[name].rewriter if name else None
 
 
 class Catalogues:

@@ -188,6 +188,8 @@ def probe_request(request: Request, search: Search, body: Json, timeout: float) 
     params = search.scoping
     if body.get("stats") == [READS_HITS]:
         params = params | {name: value for name, value in request.params.items() if name in SHOWING}
+        if "stored_fields" in params:
+            params.setdefault("_source", "false")  # which the probe's own body would turn on again
     query = urlencode(params) if params else ""
     return Request("POST", path, query, headers, content, timeout=timeout, repeatable=True, caller=request.caller)
 

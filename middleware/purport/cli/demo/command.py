@@ -53,6 +53,7 @@ MADE_BY_DEMO = "demo"  # the kind of stored state that lists the indexes that de
 @click.argument("path", metavar="[FILE]", required=False, type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--office", is_flag=True, help="Load a sample of mail, files and meetings in place of the shop.")
 @click.option("--no-serve", is_flag=True, help="Exit after the examples.")
+@click.option("--no-pictures", is_flag=True, help="Do not analyse the pictures, which is quicker.")
 @click.option("--no-browser", is_flag=True, help="Do not open the playground.")
 @click.option(
     "--port", type=click.IntRange(1, 65535), metavar="N", help=f"The proxy's.  [default: {PROXY_PORT}, if free]"
@@ -63,6 +64,7 @@ def demo(
     path: Path | None,
     office: bool,
     no_serve: bool,
+    no_pictures: bool,
     no_browser: bool,
     port: int | None,
     index: str | None,
@@ -81,7 +83,7 @@ def demo(
         is_own_engine = click.get_current_context().get_parameter_source("upstream") is ParameterSource.DEFAULT
         upstream = stack.enter_context(embedded_engine()) if is_own_engine else upstream
         cluster = connect(upstream)
-        profile = _load(cluster, index, file)
+        profile = _load(cluster, index, file, pictures=not no_pictures)
         searches = _searches(cluster, profile, path, office)
         port = port or free_port(PROXY_PORT)
         process = stack.enter_context(proxy_process(upstream, port, keeps_log=is_own_engine))
@@ -90,7 +92,7 @@ def demo(
         if no_serve:
             return
         with suppress(KeyboardInterrupt):
-            page = f"{url}/_purport/#{urlencode({'index': index} | ({'me': user} if user else {}))}"
+            page = f"{url}/_purport/#{urlencode({'index': index} | ({'me': user, 'related': 'yes'} if user else {}))}"
             _invite(url, upstream, index, site_request(next(iter(searches.values()), "anything"), profile), page)
             if not no_browser and _has_screen():
                 threading.Thread(target=webbrowser.open, args=[page], daemon=True).start()  # some wait until it closes
@@ -135,14 +137,16 @@ def _write_sample(folder: Path, office: bool) -> Path:
     return path
 
 
-def _load(cluster: OpenSearch, index: str, file: CatalogueFile) -> Profile:
+def _load(cluster: OpenSearch, index: str, file: CatalogueFile, pictures: bool) -> Profile:
     state = StateStore(cluster)
     if _uuids(cluster, index) - (state.get(MADE_BY_DEMO, index, set[str]) or set()):
         raise PurportError(f"The index {index!r} is not the demo's, so it stays as it is. Choose another with --index.")
     try:
         with terminal() as user:
             user.begin("Loading the model")
-            report = load_index(cluster, index, file, Choices(vectors=_has_model()), user, force=True)
+            report = load_index(
+                cluster, index, file, Choices(vectors=_has_model(), pictures=pictures), user, force=True
+            )
     except BadLoad as error:
         show_rows(file.path, error.report)
         raise

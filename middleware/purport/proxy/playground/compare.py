@@ -6,7 +6,6 @@ from opensearchpy import ConnectionError as Unreachable
 from opensearchpy import TransportError
 
 from purport.model.json import Json
-from purport.proxy.playground.cards import card
 from purport.proxy.playground.errors import cause_of
 from purport.proxy.playground.shop import Shop
 from purport.proxy.playground.trial import Asked, Trial, try_out
@@ -48,7 +47,7 @@ def _marked(shop: Shop, trial: Trial, hits: list[Json]) -> list[Json]:
     available = (target and in_stock(target)) or {"match_all": {}}
     stocked, *met = shop.scores([hit["_id"] for hit in hits], [available, *(demand.clause for demand in demands)])
     return [
-        card(hit, shop.profile.roles, target and target.scope.price)
+        trial.card(hit, shop.profile)
         | {
             "sold_out": stocked is not None and hit["_id"] not in stocked,
             "breaks": [

@@ -15,14 +15,16 @@ from purport.proxy.playground.shop import Shop
 from purport.proxy.playground.trial import Asked
 from purport.resources import load_lexicon
 from purport.rewrite import Rewriter
-from purport.understand.grammar import Grammar
+from purport.understand.phrases import listed_words
 
 KIND = "examples"  # of stored state: the searches that come with a demo's catalogue
 WORD = re.compile(r"\b[^\W\d_]{4,}\b")
 END_OF_NAME = re.compile(r"[(,|]| (?:-|with|for|in) ")
 RUN = re.compile(r"\d+|[^\W\d_]+")
-SPACE_BEFORE_UNIT = re.compile(r"(?<=\d)[ -](?=[a-z]{2})")
-TITLES_READ = 200
+SPACE_BEFORE_UNIT = re.compile(r"(?<=\d)[ -](?=[a-z]{2}\b)")
+TITLES_READ = 40
+NOUNS = 8
+LONGEST_SIZE = 16  # characters; few shoppers type more
 
 
 def examples(shop: Shop) -> list[Json]:
@@ -31,7 +33,7 @@ def examples(shop: Shop) -> list[Json]:
     def mended(text: str) -> int:
         compared = compare(shop, Asked(text=text))
         before, after = (sum(bool(hit["breaks"]) for hit in compared[side]["hits"]) for side in ("before", "after"))
-        return before - 2 * after
+        return before - 2 * after if compared["after"]["total"] else -1
 
     if stored := StateStore(shop.client).get(KIND, shop.profile.name, dict[str, str]):
         searches = list(stored.items())
@@ -42,35 +44,41 @@ def examples(shop: Shop) -> list[Json]:
 
 
 def searches_from(products: Sequence[Json], roles: Roles) -> dict[str, str]:
-    """A search for each thing that these products can show, under a heading."""
-    noun = _common_noun(products, roles)
-    if not noun:
-        return {}
-    named = [product for product in products if noun in _words(product, roles, Role.TITLE)]
-    candidates = {
-        "A price": _prices(noun, named, roles),
-        "A size": _sizes(noun, named, roles),
-        "A code, however it is spaced": _codes([*named, *products], roles),
-        "Something ruled out": _exclusions(noun, named, roles),
-        "A typo": _typos(noun),
+    """A search for each thing that these products can show, under a heading, and about different things if it can."""
+    nouns = _common_nouns(products, roles)
+    titles = [set(_words(product, roles, Role.TITLE)) for product in products]
+    named = {noun: [one for one, words in zip(products, titles, strict=True) if noun in words] for noun in nouns}
+    makers = {
+        "A price": _prices,
+        "A size": _sizes,
+        "A code, however it is spaced": _codes,
+        "Something ruled out": _exclusions,
+        "A colour ruled out": _colours,
+        "A typo": _typos,
     }
-    return {heading: text for heading, texts in candidates.items() if (text := next(texts, None))} or {"A word": noun}
+    searches = {}
+    for heading, make in makers.items():
+        if made := next(((noun, text) for noun in nouns for text in make(noun, named[noun], roles)), None):
+            noun, searches[heading] = made
+            nouns = [*(other for other in nouns if other != noun), noun]
+    return searches if searches or not nouns else {"A word": nouns[0]}
 
 
 def _words(product: Json, roles: Roles, role: Role) -> list[str]:
     return list(dict.fromkeys(WORD.findall(text_of(product, roles, role).lower())))
 
 
-def _common_noun(products: Sequence[Json], roles: Roles) -> str | None:
-    """The title word that categories most often repeat, or else the one that most often ends a product's name."""
+def _common_nouns(products: Sequence[Json], roles: Roles) -> list[str]:
+    """The title words that categories most often repeat, or else those that most often end a product's name."""
     in_category, last = Counter[str](), Counter[str]()
+    no_nouns = _listed("colours", "names") | _listed("grammar", "never_heads")
     for product in products:
         name = END_OF_NAME.split(text_of(product, roles, Role.TITLE).lower(), maxsplit=1)[0]
-        words, category = WORD.findall(name), text_of(product, roles, Role.CATEGORY).lower()
+        words = [word for word in WORD.findall(name) if word not in no_nouns]
+        category = text_of(product, roles, Role.CATEGORY).lower()
         in_category.update([word for word in words if word in category][-1:])
         last.update(words[-1:])
-    counts = in_category or last
-    return max(counts, key=counts.__getitem__, default=None)
+    return [noun for noun, _ in (in_category or last).most_common(NOUNS)]
 
 
 def _prices(noun: str, products: Sequence[Json], roles: Roles) -> Iterator[str]:
@@ -86,11 +94,11 @@ def _sizes(noun: str, products: Sequence[Json], roles: Roles) -> Iterator[str]:
     rewriter = Rewriter()
     for product in products[:TITLES_READ]:
         for reading in rewriter.explain(text_of(product, roles, Role.TITLE))["readings"]:
-            if reading["kind"] == "size":
+            if reading["kind"] == "size" and len(reading["text"]) <= LONGEST_SIZE:
                 yield f"{noun} {SPACE_BEFORE_UNIT.sub('', reading['text'].lower())}"
 
 
-def _codes(products: Sequence[Json], roles: Roles) -> Iterator[str]:
+def _codes(noun: str, products: Sequence[Json], roles: Roles) -> Iterator[str]:
     for product in products:
         code = text_of(product, roles, Role.CODE).lower()
         runs = RUN.findall(code)
@@ -99,16 +107,29 @@ def _codes(products: Sequence[Json], roles: Roles) -> Iterator[str]:
 
 
 def _exclusions(noun: str, products: Sequence[Json], roles: Roles) -> Iterator[str]:
-    """Rules out something that many of the products have, but not most."""
-    fillers = Grammar(load_lexicon()).fillers
-    for role, negator in ((Role.INGREDIENTS, "without"), (Role.COLOUR, "not"), (Role.TITLE, "without")):
-        counts = Counter(word for product in products for word in _words(product, roles, role))
-        for word, count in counts.most_common():
-            if count <= len(products) / 2 and word not in fillers:
-                yield f"{noun} {negator} {word}"
+    things = _listed("things", "things", "substances", "parts")
+    for role in (Role.INGREDIENTS, Role.TITLE):
+        words = _in_many(products, roles, role)
+        yield from (f"{noun} without {word}" for word in words if word.removesuffix("s") in things)
 
 
-def _typos(noun: str) -> Iterator[str]:
-    for at in range(2, len(noun) - 2):
+def _colours(noun: str, products: Sequence[Json], roles: Roles) -> Iterator[str]:
+    colours = _listed("colours", "names") - _listed("colours", "things")
+    for role in (Role.COLOUR, Role.TITLE):
+        yield from (f"{noun} not {word}" for word in _in_many(products, roles, role) if word in colours)
+
+
+def _listed(topic: str, *keys: str) -> set[str]:
+    return {word for key in keys for word in listed_words(load_lexicon(), topic, key)}
+
+
+def _in_many(products: Sequence[Json], roles: Roles, role: Role) -> list[str]:
+    """Words that many of the products have, but not most."""
+    counts = Counter(word for product in products for word in _words(product, roles, role))
+    return [word for word, count in counts.most_common() if len(products) / 8 <= count <= len(products) / 2]
+
+
+def _typos(noun: str, products: Sequence[Json], roles: Roles) -> Iterator[str]:
+    for at in range(2, len(noun) - 3):
         if noun[at] != noun[at + 1]:
             yield noun[:at] + noun[at + 1] + noun[at] + noun[at + 2 :]

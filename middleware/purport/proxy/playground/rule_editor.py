@@ -85,17 +85,16 @@ def preview(shop: Shop, draft: Preview, logged: Iterable[str]) -> Json:
     if checked.parsed.faults:
         return checked.report() | {"queries": []}
     stored = load_rules(shop.client, shop.profile.name)
-    live = replace(shop, rewriter=shop.rewriter.with_rules(stored))
     drafted = replace(shop, rewriter=shop.rewriter.with_rules(_with_set(stored, draft.set, checked.rules)))
     old, new = ({str(rule): rule for rule in rules} for rules in (stored.sets.get(draft.set, ()), checked.rules))
     changed = [rule for line, rule in (new | old).items() if (line in old) != (line in new)]
     phrases = [trigger.phrase for rule in changed for trigger in rule.triggers[:2]]
-    affected = islice(_affected(live, drafted, logged), PREVIEWED) if changed else ()
+    affected = islice(_affected(shop, drafted, logged), PREVIEWED) if changed else ()
     texts = list(dict.fromkeys([*draft.queries, *affected, *phrases]))[:PREVIEWED]
     return checked.report() | {
         "added": len(new.keys() - old.keys()),
         "removed": len(old.keys() - new.keys()),
-        "queries": [_side_by_side(live, drafted, Asked(text=text, request=draft.request)) for text in texts],
+        "queries": [_side_by_side(shop, drafted, Asked(text=text, request=draft.request)) for text in texts],
     }
 
 

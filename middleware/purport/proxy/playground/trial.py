@@ -12,10 +12,14 @@ from purport.model.exclusion import Exclusion
 from purport.model.json import Json
 from purport.model.options import DEFAULT_OPTIONS, Options
 from purport.model.outcome import Outcome
+from purport.model.profile import Profile
 from purport.model.scope import Edit
 from purport.model.size import Size
 from purport.model.words import Colour
+from purport.plan.plan import Term
+from purport.proxy.playground.cards import card
 from purport.proxy.playground.shop import Shop
+from purport.render.clauses import NOTHING
 from purport.render.edit import Rendering
 from purport.render.sample import sample_request
 from purport.request.find import Found, find_text
@@ -23,6 +27,7 @@ from purport.request.options import take_options
 from purport.request.splice import splice
 from purport.rewrite import LONGEST_TEXT
 
+SHUFFLED = {"function_score": {"random_score": {"seed": 1, "field": "_seq_no"}}}
 Text = Annotated[str, msgspec.Meta(max_length=10 * LONGEST_TEXT)]
 
 
@@ -50,6 +55,15 @@ class Trial:
     def sent(self) -> Json:
         return self.outcome.body or self.request
 
+    def card(self, hit: Json, profile: Profile) -> Json:
+        """With the price that this request's shopper pays."""
+        return card(hit, profile.roles, self.rendering.target.scope.price if self.rendering else None)
+
+    def terms(self) -> dict[Term, Json]:
+        """Without those that only the site's own clause can match, as in a field of n-grams."""
+        clauses = self.rendering.term_clauses if self.rendering else {}
+        return {term: clause for term, clause in clauses.items() if clause != NOTHING}
+
     def demands(self) -> list[Demand]:
         """The limits and exclusions in the text, the sizes, codes and colours that it names, and the thing itself."""
         if (rendering := self.rendering) is None:
@@ -58,7 +72,7 @@ class Trial:
         binding = [reading.meaning for reading in plan.binding]
         conditions = {meaning: clause for meaning in binding if (clause := rendering.condition(meaning))}
         demands = [Demand(str(meaning), _breach(meaning), clause, True) for meaning, clause in conditions.items()]
-        for term, clause in rendering.term_clauses.items():
+        for term, clause in self.terms().items():
             if isinstance(term.meaning, Size | Code | Colour) and term.meaning not in conditions:
                 demands.append(Demand(term.meant, _breach(term.meaning), clause, term.meaning in binding))
             elif term is plan.head and not (plan.by_meaning or term.meaning):
@@ -74,7 +88,8 @@ def try_out(shop: Shop, asked: Asked) -> Trial:
 def site_request(shop: Shop, asked: Asked) -> tuple[Json, Options]:
     text, options = asked.text.strip(), replace(asked.options, text=None, interpretation=True)
     if asked.request is None:
-        return sample_request(shop.profile, text) if text else {"query": {"match_all": {}}}, options
+        everything = {"match_all": {}} if options.like else SHUFFLED
+        return sample_request(shop.profile, text) if text else {"query": everything}, options
     request, own = take_options(fill(asked.request, text))
     found = find_text(request, shop.profile, own.text)
     if not (text and isinstance(found, Found)) or found.text == text:
@@ -85,4 +100,5 @@ def site_request(shop: Shop, asked: Asked) -> tuple[Json, Options]:
 def _breach(meaning: object) -> str:
     if isinstance(meaning, Exclusion):
         return "Has " + " or ".join(thing.label for thing in meaning.things)
-    return f"Not {meaning.name if isinstance(meaning, Colour) else meaning}"
+    name, _, value = str(meaning).rpartition(": ")
+    return f"{name.capitalize()}: not {value}" if name and not isinstance(meaning, Colour) else f"Not {value}"

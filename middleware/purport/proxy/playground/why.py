@@ -6,7 +6,6 @@ from purport.model.json import Json
 from purport.model.roles import Role
 from purport.model.rules import Kind, Rule
 from purport.proxy.messages import Refusal
-from purport.proxy.playground.cards import card
 from purport.proxy.playground.shop import Shop
 from purport.proxy.playground.trial import Asked, Text, Trial, try_out
 from purport.render.clauses import any_of
@@ -40,7 +39,7 @@ def why(shop: Shop, asked: AskedWhy) -> Json:
     rank, checks, scored = _rank(shop, trial.sent, id), _checks(shop, trial, id), _scored(shop, trial.sent, id)
     rules = _rules(shop, rendering, id) if rendering else []
     return {
-        "product": card(hit, shop.profile.roles, rendering and rendering.target.scope.price),
+        "product": trial.card(hit, shop.profile),
         "source": hit.get("_source", {}),
         "rank": rank,
         "site_rank": _rank(shop, trial.request, id),
@@ -74,7 +73,7 @@ def _rank(shop: Shop, body: Json, id: str) -> int | None:
 
 def _scored(shop: Shop, body: Json, id: str) -> Json:
     """The product's hit with the cluster's explanation, if the query matches it."""
-    kept = {key: body[key] for key in ("query", "runtime_mappings", "derived") if key in body}
+    kept: Json = {key: body[key] for key in ("query", "runtime_mappings", "derived") if key in body}
     hits = shop.first_page({**kept, "post_filter": {"ids": {"values": [id]}}, "explain": True}, 1, False)["hits"][
         "hits"
     ]
@@ -91,7 +90,7 @@ def _checks(shop: Shop, trial: Trial, id: str) -> list[Json]:
         clauses = [(rule, products_clause(rule.conditions, rendering.target)) for rule in rules]
         tests += [("rule", str(rule), clause, True) for rule, clause in clauses if clause]
         labels = {label for _, label, _, _ in tests}
-        words = [(term, clause) for term, clause in rendering.term_clauses.items() if term.meant not in labels]
+        words = [(term, clause) for term, clause in trial.terms().items() if term.meant not in labels]
         tests += [("word", term.meant, clause, False) for term, clause in words]
     met = shop.scores([id], [clause for _, _, clause, _ in tests])
     return [

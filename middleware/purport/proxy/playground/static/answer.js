@@ -4,11 +4,11 @@ import { $, fill, h } from "./dom.js";
 import { counted, slice } from "./format.js";
 import { FRESH, update } from "./state.js";
 
-export function showAnswer({ answer, entities = [] }, hits) {
+export function showAnswer({ answer, entities }, hits) {
   fill(
     $("answer"),
     answer && answerPanel(answer, hits.find((hit) => hit.id === answer.id)),
-    entities.length > 0 && h("div.related", h("span", "Related"), entities.map(entity)),
+    entities && h("div.related", h("span", entities.length ? "Related" : "No name stands out in these results."), entities.map(entity)),
   );
 }
 

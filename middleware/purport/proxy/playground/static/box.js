@@ -5,6 +5,7 @@ import { $, debounce, fill, h } from "./dom.js";
 import { slice } from "./format.js";
 import { onChange, state, update } from "./state.js";
 
+const LONG = 52; // characters, past which the type is smaller
 const input = $("text");
 let read = { text: "", spans: [] };
 let applied = null;
@@ -43,6 +44,7 @@ export function underline(text, spans) {
 /** While the next reply is on its way, a line stays if the text up to its end is unchanged. */
 function draw() {
   const [, lead, typed] = input.value.match(/^(\s*)(.*)$/s);
+  input.parentElement.classList.toggle("long", typed.length > LONG);
   const pieces = [lead];
   let at = 0;
   for (const { start, end, kind } of read.spans) {

@@ -1,7 +1,7 @@
 // A product as a card, with what it breaks of the query.
 
 import { h, icon, iconButton } from "./dom.js";
-import { money, number } from "./format.js";
+import { money } from "./format.js";
 import { FRESH, state, update } from "./state.js";
 import { thumbnail } from "./thumbnails.js";
 
@@ -9,17 +9,26 @@ const titles = new Map();
 
 export const titleOf = (id) => titles.get(id) ?? id;
 
-export function card(hit, rank) {
+/** Without pictures a grid would only cut titles short, so the cards are rows. */
+export function cards(hits, { ranked = false, beside = [] } = {}) {
+  const hasPictures = [...hits, ...beside].some((hit) => hit.has_picture);
+  return h(hasPictures ? "ol.cards.grid" : "ol.cards.rows", hits.map((hit, at) => card(hit, ranked && at + 1)));
+}
+
+function card(hit, rank) {
   const title = hit.title || hit.id;
   const breaks = hit.breaks ?? [];
   titles.set(hit.id, title);
   return h(
     breaks.length ? "li.card.broken" : "li.card",
     { data: { id: hit.id } },
-    h("div.visual", picture(hit), rank && h("span.rank", rank), actions(hit.id), h("div.breaks", breaks.map(breach))),
-    h("small.maker", [hit.brand || hit.person, hit.code].filter(Boolean).join(" · ") || hit.category),
+    h("div.visual", picture(hit), rank && h("span.rank", rank)),
+    h("div.breaks", breaks.map(breach)),
+    h("small.maker", [...new Set([hit.type, hit.brand || hit.person || hit.category, hit.code])].filter(Boolean).join(" · ")),
     h("button.open", { title: `${title}\nWhy is it here?`, onclick: () => update({ why: hit.id }) }, h("span", title)),
+    h("p.snippet", hit.description),
     facts(hit),
+    actions(hit.id),
   );
 }
 
@@ -31,7 +40,7 @@ export function facts(hit) {
     "div.facts",
     hit.price !== null && h("b", money(hit.price, hit.currency)),
     hit.price === null && hit.date && h("span", hit.date.slice(0, 10)),
-    hit.sold_out ? h("span", "Sold out") : rating > 0 && h("span", `★ ${number(rating, 1)}`),
+    hit.sold_out ? h("span", "Sold out") : rating > 0 && h("span", `★ ${rating.toFixed(1)}`),
   );
 }
 
@@ -60,8 +69,8 @@ export function picture(hit) {
 
 /** Products of one kind share a tint, so that a stray one stands out. */
 function tile({ category, type, brand, title, id, colour }) {
-  const kind = category?.split(/[>/|]/).findLast((part) => part.trim()) ?? type ?? brand ?? title ?? id;
+  const kind = category?.split(/[>/|]/).findLast((part) => part.trim()) ?? type ?? brand ?? (title ?? id).split(" ")[0];
   const hue = Array.from(kind).reduce((sum, letter) => (sum * 31 + letter.codePointAt(0)) % 360, 7);
   const paint = colour?.toLowerCase().match(/[a-z]+/g)?.find((word) => CSS.supports("color", word));
-  return h("div.tile", { css: { "--hue": hue } }, h("span", kind), paint && h("i", { title: colour, css: { background: paint } }));
+  return h("div.tile", { css: { "--hue": hue } }, h("span", kind), h("b", kind.match(/\p{L}/u)?.[0]), paint && h("i", { title: colour, css: { background: paint } }));
 }

@@ -7,6 +7,7 @@ import { slice } from "./format.js";
 import { state, update } from "./state.js";
 
 const NAMES = { exclusion: "ruled out", correction: "spelling", order: "sort" };
+const RELAXED = { meaning: "found by meaning", stock: "with substitutes", vocabulary: "widened", feedback: "widened" };
 
 export function showChips(interpretation = {}, rules = []) {
   const { text = "", readings = [], corrections = [], synonyms = [], relaxed = [], redirect } = interpretation;
@@ -20,7 +21,7 @@ export function showChips(interpretation = {}, rules = []) {
   const hadFocus = $("chips").contains(document.activeElement);
   fill(
     $("chips"),
-    spans.map((span) => readingChip(span, readings.includes(span))),
+    spans.filter(({ kind }) => kind !== "framing").map((span) => readingChip(span, readings.includes(span))),
     state.remove.map((id) => undoneChip("remove", "removed", id)),
     state.literal.map((id) => undoneChip("literal", "as typed", id)),
     state.like.map((id) => chip("like", "more like", titleOf(id), withdraw("like", id, "close", "Remove"))),
@@ -28,7 +29,7 @@ export function showChips(interpretation = {}, rules = []) {
     state.picture && chip("like", "looks like", h("img", { src: state.picture.url, alt: "your picture" }), clear({ picture: null })),
     fired.map((rule) => chip("rule", "rule", rule.label)),
     redirect && chip("rule", "redirect", redirect),
-    relaxed.map(({ label }) => chip("relaxed", "to find more", label)),
+    relaxed.map(({ kind, label }) => chip("relaxed", RELAXED[kind] ?? "given up", label)),
     state.request && chip("plain", "inside", "your site's request", clear({ request: "" })),
   );
   if (hadFocus) ($("chips").querySelector("button") ?? $("text")).focus();
@@ -41,10 +42,11 @@ function chip(kind, name, label, ...buttons) {
 
 function readingChip({ id, kind, label, text, unapplied }, canBeLiteral) {
   const add = (list) => () => update({ [list]: [...state[list], id] });
+  const [, name = NAMES[kind] ?? kind, value] = label.match(/^(?:([a-z ]{1,14}): )?(.*)$/s);
   return chip(
     unapplied ? "relaxed" : kind,
-    NAMES[kind] ?? kind,
-    label.replace(`${kind}: `, "") + (unapplied ? ` (not applied: ${unapplied})` : ""),
+    name,
+    value + (unapplied ? ` (not applied: ${unapplied})` : ""),
     canBeLiteral && iconButton("quote", `Search “${text}” as typed`, add("literal")),
     iconButton("close", `Remove ${label}`, add("remove")),
   );

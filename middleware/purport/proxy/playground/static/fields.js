@@ -1,14 +1,16 @@
 // The roles that purport found for the index's fields.
 
-import { callIndex } from "./api.js";
+import { latestOnly } from "./api.js";
 import { $, fill, h } from "./dom.js";
 import { number } from "./format.js";
 import { state } from "./state.js";
 
+const ask = latestOnly();
+
 export const figure = (value, label) => h("div.panel.figure", h("b", value), h("small.muted", label));
 
 export async function showFields(index) {
-  const { fields } = await callIndex("fields");
+  const { fields } = await ask("fields");
   const lacks = (role) => !fields.some((field) => field.role === role);
   const row = ({ role, field, samples }) =>
     h("tr", h("th", { scope: "row" }, role.replaceAll("_", " ")), h("td", h("code", field)), h("td.muted", samples.join("  ·  ")));

@@ -26,9 +26,11 @@ const WIDTH = 72;
 export function pretty(value, indent = "") {
   const flat = JSON.stringify(value);
   if (typeof value === "string" && flat.length > 600) return `${flat.slice(0, 600)}…"`;
-  if (flat.length + indent.length <= WIDTH || typeof value !== "object") return flat;
+  if (flat.length + indent.length <= WIDTH || typeof value !== "object" || value === null || JSON.isRawJSON?.(value)) return flat;
   const isList = Array.isArray(value);
   if (isList && value.length > 32 && typeof value[0] === "number") return `[${value.slice(0, 3)},… ${value.length} numbers]`;
+  const [only, ...others] = Object.entries(value);
+  if (only && !isList && !others.length) return `{${JSON.stringify(only[0])}: ${pretty(only[1], indent)}}`;
   const inner = `${indent}  `;
   const lines = Object.entries(value).map(([key, item]) => inner + (isList ? "" : `${JSON.stringify(key)}: `) + pretty(item, inner));
   return `${isList ? "[" : "{"}\n${lines.join(",\n")}\n${indent}${isList ? "]" : "}"}`;

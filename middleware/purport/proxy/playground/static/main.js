@@ -2,6 +2,7 @@
 
 import { call } from "./api.js";
 import { setUpBox } from "./box.js";
+import { showChips } from "./chips.js";
 import { $, emptyState, fill, h } from "./dom.js";
 import { loadExamples } from "./examples.js";
 import { showFields } from "./fields.js";
@@ -72,6 +73,7 @@ async function render() {
     if (error.name === "AbortError") return;
     shown = null;
     $(view).hidden = true;
+    showChips(); // the one that is at fault must stay removable
     showTrouble(error, start);
   }
   $(view).ariaBusy = "false";
@@ -94,6 +96,9 @@ async function beginsWithAnExample() {
   const loading = loadExamples((examplesOf = state.index));
   if (!isIdle()) return false;
   $("search").ariaBusy = "true";
+  fill($("verdict"), "Finding examples in this index…");
+  ["answer", "stages", "results"].forEach((id) => fill($(id)));
+  showChips();
   const [first] = await loading;
   if (!first || !isIdle()) return false;
   update({ q: first.text }, { replace: true });
@@ -104,7 +109,7 @@ for (const button of $("views").children) button.onclick = () => update({ view: 
 $("index").onchange = () => update({ ...FRESH, index: $("index").value, q: "", request: "" });
 for (const dialog of document.querySelectorAll("dialog")) {
   dialog.querySelector(".close").onclick = () => dialog.close();
-  dialog.onmousedown = (event) => event.target === dialog && event.offsetX < 0 && dialog.close();
+  dialog.addEventListener("mousedown", (event) => event.target === dialog && event.offsetX < 0 && dialog.close());
 }
 [setUpTheme, setUpBox, setUpPictures, setUpKeys, setUpWhy, setUpRequests, setUpRules].forEach((setUp) => setUp());
 setUpIdentity(start);

@@ -1,18 +1,19 @@
 // What shoppers searched for: the frequent, the empty and the relaxed.
 
-import { callIndex } from "./api.js";
+import { latestOnly } from "./api.js";
 import { $, emptyState, fill, h, toast } from "./dom.js";
 import { figure } from "./fields.js";
 import { milliseconds, number } from "./format.js";
 import { FRESH, update } from "./state.js";
 
+const ask = latestOnly();
 const PERIODS = { 1: "Last 24 hours", 7: "Last 7 days", 30: "Last 30 days" };
 let days = "7";
 
 const percent = (share) => (share === null ? "–" : `${number(100 * share, 1)}%`);
 
 export async function showQueries(index, proxy) {
-  const report = await callIndex(`report?days=${days}`);
+  const report = await ask(`report?days=${days}`);
   const onchange = async ({ target }) => {
     days = target.value;
     await showQueries(index, proxy).catch((error) => toast(error.message));

@@ -21,7 +21,7 @@ const checkSoon = debounce(check, 500);
 export function setUpRules() {
   editor.oninput = edited;
   editor.onscroll = () => ($("gutter").scrollTop = editor.scrollTop);
-  editor.onkeydown = (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && $("publish").click();
+  editor.addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && $("publish").click());
   $("rule-set").onchange = () => open($("rule-set").value).catch((error) => status(error.message));
   $("publish").onclick = publish;
   fill($("rule-kinds"), PATTERNS.map(([line, effect]) => h("button.quiet", { onclick: () => append(line) }, h("code", line), h("small", effect))));
@@ -88,7 +88,6 @@ async function publish() {
   $("publish").disabled = true;
   try {
     const reply = await callIndex("rules", { method: "PUT", body: { set: from.set, revision: from.revision, text } });
-    if (reply.faults.length) return showFaults(reply);
     const draft = drafts.get(keyOf(from));
     if (draft?.text === text) drafts.delete(keyOf(from));
     else if (draft) draft.stored = { index: from.index, ...reply };

@@ -2,30 +2,29 @@
 
 import { showAnswer } from "./answer.js";
 import { latestOnly } from "./api.js";
-import { card } from "./card.js";
+import { cards } from "./card.js";
 import { showChips } from "./chips.js";
 import { $, copy, emptyState, fill, h } from "./dom.js";
 import { counted, milliseconds, number } from "./format.js";
 import { showRequests } from "./requests.js";
 import { showStages } from "./stages.js";
-import { asked, state } from "./state.js";
+import { asked, state, update } from "./state.js";
 
 const ask = latestOnly();
 const broken = (side) => side.hits.filter((hit) => hit.breaks.length).length;
 
 $("share").onclick = () => copy(location.href, state.picture ? "Link, without the picture," : "Link");
+$("related").onclick = () => update({ related: state.related ? "" : "yes" });
 
 export async function showSearch() {
-  const question = asked();
-  const reply = await ask("compare", { body: { ...question, options: { ...question.options, entities: true } } }).catch((error) => {
-    if (error.name !== "AbortError") showChips();
-    throw error;
-  });
+  $("related").ariaPressed = String(Boolean(state.related));
   const isCompared = Boolean(state.q.trim() || state.request);
+  const body = { ...asked(), size: isCompared ? 12 : 24 };
+  const reply = await ask("compare", { body });
   fill(
     $("results"),
-    isCompared && side("before", "Your site today", reply.before),
-    side("after", reply.rewritten || isCompared ? "With purport" : "In this index", reply.after),
+    isCompared && side("before", state.request ? "Your site today" : "Without purport", reply.before, reply.after),
+    side("after", reply.rewritten || isCompared ? "With purport" : "In this index", reply.after, reply.before),
   );
   fill($("verdict"), isCompared ? verdict(reply) : reply.rewritten && "Nearest to your examples first.");
   showChips(reply.interpretation, reply.rules);
@@ -34,12 +33,12 @@ export async function showSearch() {
   showRequests(reply);
 }
 
-function side(name, heading, results) {
+function side(name, heading, results, other) {
   const found = `${number(results.total)}${results.or_more ? "+" : ""} found · ${milliseconds(results.ms ?? 0)}`;
   return h(
     `section.side.${name}`,
     h("header", h("h2", heading), !results.error && h("span.muted", found)),
-    results.hits.length ? h("ol.cards", results.hits.map((hit, at) => card(hit, at + 1))) : nothing(name, results.error),
+    results.hits.length ? cards(results.hits, { ranked: true, beside: other.hits }) : nothing(name, results.error),
   );
 }
 
@@ -52,10 +51,11 @@ function nothing(name, error) {
 function verdict({ before, after, cause, rewritten }) {
   if (!rewritten) return ["purport passes this request through unchanged: ", h("b", cause), "."];
   if (after.error) return "The cluster refuses the rewrite, so the proxy would fall back to the site's request.";
+  if (broken(after) >= after.hits.length && after.total) return "Nothing has all that was asked for, so purport shows the nearest.";
   if (!before.total && after.total) return ["The site finds ", h("b.bad", "nothing"), ". purport finds ", h("b.good", number(after.total)), "."];
   if (broken(before) > broken(after)) {
     const share = h("b.bad", `${broken(before)} of the first ${before.hits.length}`);
-    return [share, ` ${broken(before) === 1 ? "is" : "are"} not what was asked for. With purport: `, h("b.good", broken(after) || "none"), "."];
+    return ["Without purport, ", share, ` ${broken(before) === 1 ? "is" : "are"} not what was asked for. With it: `, h("b.good", broken(after) || "none"), "."];
   }
   const old = before.hits.map((hit) => hit.id);
   const fresh = after.hits.filter((hit) => !old.includes(hit.id)).length;

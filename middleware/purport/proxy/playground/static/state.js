@@ -2,7 +2,7 @@
 
 import { parseJson } from "./format.js";
 
-const TEXTS = { view: "search", index: "", q: "", me: "", request: "", why: "" };
+const TEXTS = { view: "search", index: "", q: "", me: "", request: "", why: "", related: "" };
 const LISTS = ["remove", "literal", "like", "unlike"];
 const listeners = [];
 
@@ -41,6 +41,7 @@ export function options() {
   return {
     time_zone: Intl.DateTimeFormat().resolvedOptions().timeZone,
     ...(state.me && { user: state.me }),
+    ...(state.related && { entities: true }),
     ...(state.remove.length && { remove: state.remove }),
     ...(state.literal.length && { literal: state.literal }),
     ...(hasExamples() && { like }),

@@ -17,6 +17,7 @@ export function setUpWhy() {
     $("why-id").value = "";
     fill($("why-body"), emptyState("Expected a product that is not there?", "Give its id or its code. Click any card to see why it ranks where it does."));
     dialog.showModal();
+    $("why-id").focus();
   };
   $("why-form").onsubmit = (event) => {
     event.preventDefault();
@@ -46,7 +47,7 @@ function explained(why) {
     why.checks.length > 0 && [h("h4", "What was asked"), h("ul.checks", why.checks.map(check))],
     why.rules.length > 0 && [h("h4", "Rules that act on it"), why.rules.map((rule) => h("p", h("code", rule.label), h("small.muted", ` ${rule.origin}`)))],
     why.points.length > 0 && points(why),
-    state.q.trim() && mend(product.id, why.rank),
+    state.q.trim() && why.checks.every(({ passed, binds }) => passed || !binds) && mend(product.id, why.rank),
     why.explanation && h("details", h("summary", "The cluster's own explanation"), h("pre", outline(why.explanation))),
     h("details", h("summary", "The document"), h("pre", pretty(why.source))),
   ];

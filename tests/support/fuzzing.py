@@ -160,7 +160,8 @@ RULE_FILES = [
     b'[sale]\nsynonym: couch, sofa^0.5\nreplace: [tv*] => telly $1\nboost^2: "oak" => title:(a OR b) -price:[1 TO *}\n',
     b'pin: desk => a1, b2\nredirect: help => https://shop.example/help\nfilter: oak => {"term": {"shop": "a"}}\n',
     b"couch, sofa\ni-pod, i pod => ipod\na\\,b => c # note\n",
-    b'"notebook =>\n  SYNONYM(0.5): laptop\n  UP(10): * price:[1 TO 5]\n  DELETE: notebook\n  FILTER: -bag\n  @_id: "a"\n',
+    b'"notebook =>\n  SYNONYM(0.5): laptop\n'
+    b'  UP(10): * price:[1 TO 5]\n  DELETE: notebook\n  FILTER: -bag\n  @_id: "a"\n',
     b"cheap\tcheaper => budget\nsofa* => couch$1\n",
     b"s(100000001,1,'couch',n,1,0).\ns(100000001,2,'sofa',n,1,0).\n",
     b'@prefix skos: <http://www.w3.org/2004/02/skos/core#> .\n<a> skos:prefLabel "couch"@en ; skos:altLabel "sofa" .\n',

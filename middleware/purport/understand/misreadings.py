@@ -120,7 +120,12 @@ class Misreadings:
                 # Many words end or start alike by chance, so a piece must be the likelier reading.
                 for whole in self._joined.get(spelling, ()) if len(spelling) > 3 and chance > _LIKELY else ():
                     chances[whole] = max(chances.get(whole, 0), chance * (counts[whole] <= _SOURCE))
-        return {one: chance for one, chance in chances.items() if chance and one in counts and one not in forms}
+        return {one: chance for one, chance in chances.items() if chance and one not in forms and self._is_apart(one)}
+
+    def _is_apart(self, spelling: str) -> bool:
+        """Whether products have it, and a stemmer does not make it a much commoner word, as it makes `balle` a ball."""
+        commonest = self._by_stem.get(stem(spelling), (spelling,))[0]
+        return spelling in self._counts and self._counts[commonest] <= _COMMON * self._counts[spelling]
 
     def _expected(self, forms: set[str], edits: int) -> dict[str, float]:
         """How many products should have each spelling by way of these words."""

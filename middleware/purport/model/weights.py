@@ -43,6 +43,7 @@ class Weights:
     name: float = 3.0  # for each of its words
     colour_field: float = 3.5
     denial: float = 1.5
+    concept: float = 0.6  # from feedback, times its weight
     in_stock: float = 3.0
     same_variant: float = 0.5  # times the weights of the terms that one variant has
     site_score: float = 0.85  # times the site's own score, over its largest field boost

@@ -10,6 +10,8 @@ from purport.understand.rules import Fired
 
 # These add to the typed words, so removing one leaves the words as typed.
 SYNONYM, CORRECTION = "synonym", "correction"
+# These widen or reorder a search that finds little. Each is the id of all chips of its kind.
+VOCABULARY, FEEDBACK = "vocabulary", "feedback"
 
 
 def chip_id(kind: str, text: Text, first: int, last: int) -> str:

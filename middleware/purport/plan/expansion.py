@@ -8,6 +8,7 @@ from purport.model.code import Code
 from purport.model.rules import Rule
 from purport.model.size import Size
 from purport.model.vocabulary import Vocabulary
+from purport.plan.chips import VOCABULARY
 from purport.plan.plan import Origin, Plan, Term, Wording
 from purport.understand.rules_thesaurus import Thesaurus
 from purport.understand.tokens import phrase, stem
@@ -31,7 +32,7 @@ def expanded(plan: Plan, thesaurus: Thesaurus, vocabulary: Vocabulary, wanted: C
         if wordings := [Wording(words, SHARE * weight, Origin.SYNONYM) for words, weight in others]:
             new |= {term: term._replace(others=tuple(dict.fromkeys((*term.others, *wordings)))) for term in terms}
             # The other names would tell of products that the caller may not be shown.
-            labels.append(("vocabulary", " ".join(typed)))
+            labels.append((VOCABULARY, " ".join(typed)))
     if not new:
         return plan
     return replace(

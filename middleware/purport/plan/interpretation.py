@@ -9,7 +9,7 @@ from purport.model.limits import Limit
 from purport.model.reading import Dropped
 from purport.model.sentence import Person
 from purport.model.words import Name
-from purport.plan.chips import CORRECTION, SYNONYM, chip_id
+from purport.plan.chips import CORRECTION, FEEDBACK, SYNONYM, VOCABULARY, chip_id
 from purport.plan.plan import Origin, Plan
 
 Span = tuple[int, int]  # a range of tokens
@@ -53,6 +53,7 @@ def interpretation(plan: Plan, confirmed: Container[Span] | None) -> Json:
         kind = meaning.on if isinstance(meaning, Limit) else meaning.kind
         readings.append({"kind": kind, "label": str(meaning), **span(kind, reading.first, reading.last), **unapplied})
     searched = set(plan.places)
+    feedback = [(FEEDBACK, ", ".join(words for words, _ in plan.concepts))] if plan.concepts else []
     return {
         "text": text.raw,
         "readings": readings,
@@ -66,6 +67,9 @@ def interpretation(plan: Plan, confirmed: Container[Span] | None) -> Json:
             for place, words in corrections(plan).items()
             if is_shown(*place)
         ],
-        "relaxed": [{"kind": kind, "label": label} for kind, label in plan.relaxed],
+        "relaxed": [
+            {"kind": kind, "label": label, **({"id": kind} if kind in (VOCABULARY, FEEDBACK) else {})}
+            for kind, label in (*plan.relaxed, *feedback)
+        ],
         **({"redirect": fired.redirect} if fired.redirect else {}),
     }

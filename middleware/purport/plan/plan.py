@@ -56,6 +56,8 @@ class Plan:
     by_meaning: bool = False  # products near the query's vector match too
     substitutes_for: str | None = None  # the title of a sold-out match
     prediction: Prediction | None = None  # from what was learned
+    has_exact_hits: bool = False  # words are optional although a product or two have them all
+    concepts: tuple[tuple[str, float], ...] = ()  # from those products' titles, each with a weight from 0 to 1
     relaxed: tuple[tuple[str, str], ...] = ()  # the kind of each thing given up, and its label
 
     @property

@@ -11,6 +11,7 @@ from purport.model.reading import Evidence, Meaning, Reading
 from purport.model.roles import Role
 from purport.model.scope import Scope
 from purport.model.vocabulary import Vocabulary
+from purport.plan.expansion import expanded
 from purport.plan.interpretation import corrections
 from purport.plan.plan import Plan, Term
 from purport.understand.rules_thesaurus import Thesaurus
@@ -31,25 +32,37 @@ Look = Callable[[Plan, int], list[Sighting]]  # up to so many of a plan's hits, 
 
 
 def settle(
-    plan: Plan, scope: Scope, profile: Profile, has_vectors: bool, look: Look, thesaurus: Thesaurus | None = None
+    plan: Plan, scope: Scope, profile: Profile, has_vectors: bool, look: Look, thesaurus: Thesaurus | None
 ) -> Plan:
     """The first plan, or the least relaxed one that finds more. It depends on neither the page nor the sort."""
+    settled, finds_few = _least_relaxed(plan, scope, profile, has_vectors, look)
+    if thesaurus is None:
+        return settled
+    # It comes last: a stray hit by another sense of a word would otherwise stop the better relaxations.
+    return expanded(
+        settled, thesaurus, profile.vocabulary, lambda term: finds_few or term.is_unknown or term.products < FEW
+    )
+
+
+def _least_relaxed(plan: Plan, scope: Scope, profile: Profile, has_vectors: bool, look: Look) -> tuple[Plan, bool]:
+    """With it, whether the first plan was seen to find few products."""
     if has_vectors and plan.is_foreign and not corrections(plan):
         plan = _by_meaning(plan)
     looser = list(_relaxations(plan, scope, profile.vocabulary, has_vectors)) if _may_find_nothing(plan, scope) else []
     is_narrow = any(isinstance(reading.meaning, Code) for reading in plan.binding) or _needs_all(plan, scope)
     may_be_sold_out = is_narrow and bool(profile.roles.of(Role.STOCK))
     if not looser and not may_be_sold_out:
-        return plan
+        return plan, False
     hits = look(plan, FEW)
     if hits and may_be_sold_out and not hits[0].in_stock:
-        return _relaxed(replace(plan, substitutes_for=hits[0].title), "stock", ["sold out"])
+        return _relaxed(replace(plan, substitutes_for=hits[0].title), "stock", ["sold out"]), False
     if len(hits) >= _enough(plan, scope):
-        return plan
+        return plan, len(hits) < FEW
     if hits:
         # A few right hits are not buried under everything that shares a word or a meaning with them.
         looser = [one for one in looser if not one.by_meaning and 2 * len(one.optional) <= len(one.terms)]
-    return next((one for one in looser if look(one, FEW)[len(hits) :]), plan)
+    plan = next((one for one in looser if look(one, FEW)[len(hits) :]), plan)
+    return replace(plan, has_exact_hits=bool(hits and plan.optional)), True
 
 
 def _is_a_guess(reading: Reading[Meaning]) -> bool:

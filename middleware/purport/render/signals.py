@@ -51,6 +51,7 @@ class Signals:
             "negation": self._denials,
             "questions": lambda: question_clauses(self._plan, self._target, self._places, self._terms.speller),
             "sentences": lambda: likely_types(self._plan.readings, self._target),
+            "feedback": self._concepts,
             "stock": self._stock,
             "variants": self._same_variant,
         }
@@ -178,6 +179,11 @@ class Signals:
         for reading in self._plan.readings:
             if isinstance(reading.meaning, Exclusion) and (denies := denial_clause(reading.meaning, self._target)):
                 yield worth(self._weights.denial, denies)
+
+    def _concepts(self) -> Iterator[Json]:
+        if title := self._places.title:
+            for words, weight in self._plan.concepts:
+                yield self._in_title(self._weights.concept * weight, title.phrase(words))
 
     def _stock(self) -> Iterator[Json]:
         if available := in_stock(self._target):

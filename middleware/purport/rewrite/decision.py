@@ -98,6 +98,8 @@ class Decision:
         plan = self.plans.get(found.text) or within_scope(
             interpreter.plan(found.text, self.options, watch), found.scope
         )
+        if plan.concepts:  # of another request in the batch
+            plan = replace(plan, concepts=())
         watch.lap("plan")
         return interpreter.rendering(plan, interpreter.target(found.scope))
 
@@ -108,7 +110,8 @@ class Decision:
         prober = Prober(body, found, rendering.target, self.probe)
         try:
             if found.text not in self.plans:
-                rendering = self.interpreter.settled(rendering, prober)
+                rendering = self.interpreter.settled(rendering, prober, self.options)
+            rendering = self.interpreter.with_feedback(rendering, prober, self.options)
             if self.options.interpretation and (sources := rendering.sources()):
                 return rendering, prober.visible(rendering.edit(), sources)
         except Exception as error:

@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -17,7 +18,7 @@ from purport.model.settings import Settings
 from purport.model.stopwatch import Stopwatch
 from purport.model.text import Text
 from purport.model.weights import Weights
-from purport.plan.chips import as_typed, refuses_corrections, without_removed
+from purport.plan.chips import FEEDBACK, VOCABULARY, as_typed, refuses_corrections, without_removed
 from purport.plan.excess import without_excess
 from purport.plan.plan import Plan
 from purport.plan.planner import Planner
@@ -28,6 +29,8 @@ from purport.render.edit import Rendering
 from purport.render.probe import Prober
 from purport.render.signals import SIGNALS
 from purport.render.target import Target
+from purport.request.splice import splice
+from purport.results.feedback import concepts
 from purport.rewrite.depictions import load_depictions
 from purport.rewrite.language import load_language
 from purport.understand.parser import load_parser
@@ -45,6 +48,8 @@ FEATURES = (
     "pictures",
     "parser",
     "relaxing",
+    VOCABULARY,
+    FEEDBACK,
     "learning",
 )
 Encode = Callable[[str], Any]  # a query to a NumPy vector of unit length, or None for gibberish
@@ -111,7 +116,7 @@ class Interpreter:
     def rendering(self, plan: Plan, target: Target) -> Rendering:
         return Rendering(plan, target, self._planner.terms.speller, self._embed, self.settings.off)
 
-    def settled(self, first: Rendering, prober: Prober) -> Rendering:
+    def settled(self, first: Rendering, prober: Prober, options: Options) -> Rendering:
         """The first plan's rendering, or that of a looser one where the probes find too little."""
 
         def rendering(plan: Plan) -> Rendering:
@@ -123,9 +128,20 @@ class Interpreter:
         if "relaxing" in self.settings.off:
             return first
         has_vectors = self._embed is not None
-        return rendering(
-            settle(first.plan, prober.target.scope, self.profile, has_vectors, look, self._rules.thesaurus)
-        )
+        thesaurus = self._rules.thesaurus if self._rules.thesaurus and self._uses(VOCABULARY, options) else None
+        return rendering(settle(first.plan, prober.target.scope, self.profile, has_vectors, look, thesaurus))
+
+    def with_feedback(self, settled: Rendering, prober: Prober, options: Options) -> Rendering:
+        """For each request by itself, since the concepts are words of documents that it is shown."""
+        plan, target = settled.plan, prober.target
+        if not (plan.has_exact_hits and target.scope.by_relevance and self._uses(FEEDBACK, options)):
+            return settled
+        exact = splice(prober.body, prober.found, self.rendering(replace(plan, optional=()), target).edit(marks=False))
+        found = concepts(exact, plan, self.profile, self.language.grammar, prober.send)
+        return self.rendering(replace(plan, concepts=tuple(found.items())), target) if found else settled
+
+    def _uses(self, feature: str, options: Options) -> bool:
+        return feature not in self.settings.off and feature not in options.remove
 
 
 def _as_floats(vector: Any) -> list[float]:

@@ -27,6 +27,7 @@ from purport.plan.relax import Sighting, settle
 from purport.plan.terms import WORDING_FEATURES
 from purport.render.edit import Rendering
 from purport.render.probe import Prober
+from purport.render.scans import weights_for_scans
 from purport.render.signals import SIGNALS
 from purport.render.target import Target
 from purport.request.splice import splice
@@ -68,6 +69,8 @@ class Interpreter:
         self.profile, self.settings, self.language = profile, settings, load_language()
         off = settings.off
         learned = None if "learning" in off else learned
+        if profile.scans.words and "scans" not in settings.off:
+            weights = weights_for_scans(weights)
         self._weights = reweighed(weights, learned or Learned(), profile.encoder)
         self._predictor = Predictor(learned) if learned else None
         self._parse = load_parser() if profile.vocabulary.is_an_office and "parser" not in off else None

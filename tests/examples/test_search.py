@@ -61,6 +61,12 @@ def test_words_beside_an_example_bind(search, by, text, first, never):
     assert not never & set(found)
 
 
+def test_words_that_no_product_has_give_way_to_the_example_and_the_limits(client, shop, live):
+    outcome = live.decide(request({"ids": ["linen"], "by": "sound"}, "like this but snazzier, under $35, no stripes"))
+    assert ids(client.search(index=shop, body=outcome.body)) == ["red"]
+    assert outcome.interpretation["relaxed"] == [{"kind": "word", "label": "snazzier"}]
+
+
 def test_a_named_text_needs_no_place_in_the_query(client, shop, live):
     body = {"query": TENANT, "ext": {"purport": {"like": {"ids": ["linen"]}, "text": "like this under $25"}}}
     outcome = live.decide(body)
@@ -108,6 +114,21 @@ def test_a_ticked_facet_narrows_the_hits_and_keeps_the_example(search):
     like = {"ids": ["linen"], "by": "sound"}
     named = {"bool": {"filter": boots, "_name": "purport.choices"}}
     assert ids(search(like, post_filter=boots)) == ids(search(like, filters=[TENANT, named])) != []
+
+
+def test_a_post_filter_that_is_no_facet_hides_examples(search):
+    hidden = {"filters": (), "post_filter": {"bool": {"must": [TENANT, {"term": {"category": "Boots"}}]}}}
+    assert "can see no product" in refusal(search, {"ids": ["theirs"]}, **hidden)
+    assert ids(search({"ids": ["linen"], "by": "sound"}, **hidden))
+
+
+def test_a_best_result_that_a_post_filter_hides_is_no_example(live):
+    def aims_at_theirs(**rest):
+        body = live.rewrite(request({"top": 1, "by": "sound"}, "zanzibar shirt", (), **rest))
+        return "'vector': [1.0, 0.0, 0.0]" in str(body)
+
+    only_red = {"bool": {"filter": [TENANT, {"ids": {"values": ["red"]}}]}}
+    assert (aims_at_theirs(), aims_at_theirs(post_filter=only_red)) == (True, False)
 
 
 def test_min_score_stays_a_limit_on_the_words(client, shop, live, search):

@@ -66,16 +66,16 @@ def _pulled(places: Floats, force: Floats) -> Floats:
 def _spaced(places: Floats) -> Floats:
     """Close products are pushed apart, so that each has room for a thumbnail."""
     room = _ROOM / len(places) ** 0.5
-    places = places + room / 10 * _spiral(len(places))
+    spaced: Floats = places + room / 10 * _spiral(len(places))
     for _ in range(_SPACING_STEPS):
-        gaps = np.sqrt(_squared_gaps(places))
-        places -= _pulled(places, np.maximum(room - gaps, 0) / np.where(gaps > 1e-5, gaps, np.inf)) / 3
-    return places
+        gaps = np.sqrt(_squared_gaps(spaced))
+        spaced -= _pulled(spaced, np.maximum(room - gaps, 0) / np.where(gaps > 1e-5, gaps, np.inf)) / 3
+    return spaced
 
 
 def _in_the_square(places: Floats) -> Floats:
-    places = places - (places.min(axis=0) + places.max(axis=0)) / 2
-    return places / (2 * float(np.abs(places).max()) or 1) + 0.5
+    centred: Floats = places - (places.min(axis=0) + places.max(axis=0)) / 2
+    return centred / np.float32(2 * np.abs(centred).max() or 1) + np.float32(0.5)
 
 
 def _attraction(distances: Floats, groups: Groups) -> Floats:

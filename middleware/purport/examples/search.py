@@ -10,7 +10,7 @@ import numpy as np
 from purport.catalogue.product import values_at
 from purport.examples.likeness import NEAREST, Given, Vector, Vectors, Words, measure, measure_for
 from purport.examples.pointing import asks_for_cheaper, without_pointing
-from purport.examples.visibility import usable
+from purport.examples.visibility import CHOICES, hiding, usable
 from purport.examples.words import Worded
 from purport.model.errors import PurportError
 from purport.model.example import MOST_TOP, TEXT, Example
@@ -82,7 +82,7 @@ class _Search:
         """A product that is hidden and one that does not exist get the same answer."""
         if not (ids := self.example.named):
             return {}
-        visible = usable(self.target, self.example.substitutes)
+        visible = usable(self.target, self.worded.body.get("post_filter"), self.example.substitutes)
         query = {"bool": {"filter": [{"ids": {"values": ids}}, visible]}}
         roles = self.target.profile.roles
         fetching = likeness.fetching([*roles.of(Role.VARIANT_GROUP), *roles.of(Role.CATEGORY)])
@@ -93,7 +93,7 @@ class _Search:
         if missing := [id[:100] for id in ids if id not in products]:
             raise PurportError(
                 f"This search can see no product with the id {', '.join(map(repr, missing))}. "
-                "An example has to pass the search's own filters."
+                f"An example has to pass the search's own filters, but for those in a bool named {CHOICES!r}."
             )
         return products
 
@@ -172,7 +172,8 @@ class _Search:
             query = {"function_score": {"query": query, "min_score": body["min_score"]}}
         among = repeatable(query)
         top = self.example.top or (0 if given.liked or given.vectors else MOST_TOP)
-        best = self._hits(among, MOST_TOP, likeness.fetching(()) if top else _SCORES_ONLY)
+        shown = {"bool": {"must": among, "filter": hiding(self.target, body.get("post_filter"))}}
+        best = self._hits(shown, MOST_TOP, likeness.fetching(()) if top else _SCORES_ONLY)
         given = given._replace(liked=[*given.liked, *filter(likeness.knows, best[:top])])
         if not best or not (given.liked or given.vectors):
             return body
@@ -194,7 +195,6 @@ class _Search:
         return [hit["_score"] for hit in hits]
 
     def _hits(self, query: Json, size: int, fetching: Json) -> list[Json]:
-        """It leaves out `post_filter`, so that ticking a facet changes neither the examples nor the order."""
         body = self.worded.body
         fields: Json = {key: body[key] for key in ("runtime_mappings", "derived") if key in body}
         reply = self.probe({"query": query, "size": size, "track_total_hits": False, **fetching, **fields})

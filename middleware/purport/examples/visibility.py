@@ -9,21 +9,35 @@ from purport.render.clauses import any_of, unless
 from purport.render.stock import in_stock
 from purport.render.target import Target
 from purport.request.dsl import listed, mapping, without
+from purport.request.restrictions import repeatable
 
 # The `_name` of a `bool` that holds what the shopper ticked, which narrows the hits and hides nothing.
 CHOICES = "purport.choices"
+_FACETS = (Role.COLOUR, Role.BRAND, Role.CATEGORY, Role.RATING)
 _WRAPPERS = {"function_score": "query", "nested": "query", "constant_score": "filter"}
 _ON_ONE_FIELD = ("term", "terms", "range", "match", "match_phrase")
 
 
-def usable(target: Target, may_be_sold_out: bool) -> Json:
-    shown = _lifting(_is_choice, {"bool": {"filter": list(target.scope.restrictions)}})
+def usable(target: Target, post_filter: Any, may_be_sold_out: bool) -> Json:
+    shown = _lifting(_is_choice, {"bool": {"filter": [*target.scope.restrictions, hiding(target, post_filter)]}})
     if not (may_be_sold_out and (available := in_stock(target))):
         return shown
-    stock = {field.name for field in target.indexed(target.profile.roles.of(Role.STOCK)[0])}
+    stock = _names(target, target.profile.roles.of(Role.STOCK)[:1])
     but_for_stock = _lifting(lambda clause: _reads_only(stock, clause), shown)
     # The same field may also say `draft`, so its filters are lifted only for what is sold out.
     return any_of([shown, unless(but_for_stock, available)])
+
+
+def hiding(target: Target, post_filter: Any) -> Json:
+    """A `post_filter` without the usual facets. The rest may hide products: some platforms keep drafts out there."""
+    roles = target.profile.roles
+    facets = _names(target, [*(source for role in _FACETS for source in roles.of(role)), *(p.name for p in roles.prices)])
+    clause = repeatable(post_filter or {"match_all": {}})
+    return _lifting(lambda clause: _is_choice(clause) or _reads_only(facets, clause), clause)
+
+
+def _names(target: Target, sources: Container[str]) -> set[str]:
+    return {field.name for field in target.profile.schema.values() if field.source in sources}
 
 
 def _lifting(is_lifted: Callable[[Any], bool], clause: Any) -> Json:

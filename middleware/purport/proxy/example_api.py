@@ -107,7 +107,7 @@ def _sent(posted: Request) -> Json:
     """No type that a form can send is taken, so another site's page cannot spend a browser's credentials here."""
     kind, params = posted.headers.get("content-type", "").partition(";")[0].strip().lower(), posted.params
     if kind.startswith("image/"):
-        paging = {name: int(params[name]) for name in ("size", "from") if name in params}
+        paging: Json = {name: int(params[name]) for name in ("size", "from") if name in params}
         return {"like": {"picture": posted.content()}, "text": params.get("text"), **paging}
     if not kind.endswith("json"):
         raise Refusal(415, MISTAKE, "Send application/json, or a picture's own bytes as image/jpeg or the like.")

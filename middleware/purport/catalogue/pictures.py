@@ -9,7 +9,7 @@ from purport.model.roles import Role
 from purport.understand.depictions import Depictions
 from purport.understand.tokens import tokenize
 
-_LEAST_LEVEL = 3  # that is stored for anything but the subject
+_LEAST_LEVEL = 5  # that is stored for anything but the subject, whose weak matches still have to be put in order
 _TELLING_WORDS = 3  # in the title of something that is for sale
 # From these counts on, a listing's words are there to be found by, not to describe it.
 _STUFFED_COLOURS = 4
@@ -59,7 +59,7 @@ class PictureFacts:
         best: dict[tuple[str, str], int] = {}
         for part in parts:
             for colour, level in self._depictions.hues.levels(part.swatches).items():
-                if level >= (1 if part.name == SUBJECT else _LEAST_LEVEL):
+                if level >= (2 if part.name == SUBJECT else _LEAST_LEVEL):
                     best[part.name, colour] = max(level, best.get((part.name, colour), 0))
         return [pair(thing, colour, level) for (thing, colour), level in best.items()]
 

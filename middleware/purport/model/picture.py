@@ -8,7 +8,7 @@ PICTURE = "picture"
 PAIRS_FIELD = f"{FACTS}.{PICTURE}.pairs"
 LABELS_FIELD = f"{FACTS}.{PICTURE}.labels"
 STUFFED_FIELD = f"{FACTS}.{PICTURE}.stuffed"
-LEVELS = 10  # of how well a thing has a colour
+LEVELS = 16  # of how well a thing has a colour
 
 # What a part of a picture can be, besides one of the detector's labels.
 SUBJECT = "subject"  # what the picture is of: in a studio shot, the product

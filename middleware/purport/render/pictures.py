@@ -32,8 +32,8 @@ HONESTY = 4.0  # what repeated words earn from the site's own score and from sta
 COLOUR_SHARE = 0.45
 LABEL_SHARE = 0.9
 SUBJECT_SHARE = 0.8  # where the detector did not find the thing, so that the subject stands in for it
-MATCHING_LEVEL = 6  # from which a thing counts as being of a colour: about a third of it is
-RULED_OUT_LEVEL = 7  # half of it
+MATCHING_LEVEL = 7  # from which a thing counts as being of a colour: a fifth of it is
+RULED_OUT_LEVEL = 11  # half of it
 MOST_PAIRS = 4
 MOST_WORDS = 3  # of a coloured thing
 

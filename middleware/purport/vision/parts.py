@@ -24,7 +24,7 @@ _PLAIN_SHARE = 0.6  # of the edge: a model is often cut off at the top or the bo
 _FULL_LENGTH = 2.3  # a figure this many times as tall as wide may wear several things
 _HEIGHTS = dict(zip(ZONES, ((0.33, 0.08), (0.62, 0.08), (0.97, 0.02)), strict=True))  # down a figure, and the spread
 _SKIN_WEIGHT = 0.35  # not nothing, since leather and wood have the same colours
-_KINSHIP = 0.12  # the fall in cosine over which a patch comes to count a third as much
+_KINSHIP = 0.12  # a patch whose cosine is this far below the best counts in full, and one twice as far a third
 
 Box = tuple[float, float, float, float]
 
@@ -50,6 +50,7 @@ def _studio(lab: Floats, patches: Floats, apart: Floats, tallness: float) -> Ite
     # A white shirt on white differs from the backdrop only by what it is, and a shadow only by its colour.
     is_solid = _rather(patches, seed, _EDGE * is_plain)
     figure = np.maximum(0.2 * is_distinct, is_solid) * _less_skin(lab)
+    figure *= np.clip(apart / 5, 0.4, 1)  # the backdrop shows through handles and frames
     x, y, width, height = _extent(is_distinct)
     yield BACKGROUND, is_plain * (1.001 - is_solid)
     yield SUBJECT, _grown(patches, figure, (x, y + 0.02 * height, 0.22 * width, 0.16 * height))
@@ -120,6 +121,6 @@ def _grown(patches: Floats, figure: Floats, seed: Box) -> Floats:
     mask = start = figure * _around(*seed)
     for _ in range(2):
         cosines = _likeness(patches, mask)
-        kinship = np.exp((cosines - cosines.max()) / _KINSHIP)
+        kinship = np.minimum(1, np.exp((cosines - cosines.max()) / _KINSHIP + 1))
         mask = start * kinship
     return figure * kinship * _around(x, y, 2 * across, 2 * down)

@@ -16,7 +16,7 @@ TYPES = ContentTypes(load_lexicon())
         ("calendar_event", "event"),
         ("text/calendar", "event"),
         ("IPM.Note", "message/email"),
-        ("message/rfc822", "message"),
+        ("message/rfc822", "message/email"),
         ("SlackMessage", "message/chat"),
         ("image/svg+xml", "multimedia/image"),
         ("audio/mpeg", "multimedia/audio"),

@@ -39,7 +39,7 @@ def cases(table):
 
 
 REQUESTS = """
-I need the picture of the Eiffel tower I shared with Julia => Eiffel tower | type: image | sender: me | shared with: Julia
+I need the picture of the tower I shared with Julia => tower | type: image | sender: me | shared with: Julia
 document with a picture of a video camera => picture of a video camera | type: document
 budget meeting slides => budget meeting | type: slides
 email about the board meeting => board meeting | type: email
@@ -65,6 +65,10 @@ email about the shared drive => shared drive | type: email
 what is Julia's number => Julia | type: person
 who is Tom Becker => Tom Becker | type: person
 where does Anatoly sit => Anatoly | type: person
+sven olsson phone => sven olsson | type: person
+which person looks after the archive => archive | type: person
+the snapshot I sent Tiberius => | type: image | sender: me | recipient: Tiberius
+mail around 0001-01-02 => 0001-01-02 | type: email
 how do I reach kenji => kenji | type: person
 emails not from Peter => | type: email | not sender: Peter
 photos I didn't share with Julia => | type: image | not shared with: Julia
@@ -121,6 +125,9 @@ mail on 2026-02-04 => date: 4 Feb 2026
 meetings on the twenty-fifth => start: 25 Mar 2026
 docs edited last weekend => modified: 14 Mar 2026 to 15 Mar 2026
 docs not edited since January => not modified: from 1 Jan 2026
+meetings a week from Friday => start: 27 Mar 2026
+meetings between now and Friday => start: 18 Mar 2026 to 20 Mar 2026
+mail from the first half of last year => date: 1 Jan 2025 to 30 Jun 2025
 overdue tasks => due: until 17 Mar 2026
 """
 

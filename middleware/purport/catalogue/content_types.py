@@ -17,7 +17,7 @@ class ContentTypes:
 
     def kind(self, value: str) -> Kind | None:
         if mime := _MIME.match(value.lower()):
-            words = [mime[1]] * (mime[1] != "text") + list(reversed(pieces(mime[0])))
+            words = [mime[1]] * (mime[1] in ("audio", "image", "video")) + list(reversed(pieces(mime[0])))
             return next((self._kinds[(word,)] for word in words if (word,) in self._kinds), None)
         words = list(pieces(value))
         return self._kinds.get(tuple(words)) or self._kinds.get(tuple(one for one in words if one not in self._fillers))

@@ -13,7 +13,7 @@ _LONGEST_NAME = 6  # tokens
 _BEFORE_A_VERB = AUXILIARIES - {"will"} | {"adverb", "time", "not"}
 _BEFORE_A_CLAUSE = AUXILIARIES | {"relative", "kind", "and", "asking"}
 _BEFORE_A_SUBJECT = _BEFORE_A_CLAUSE | {"pronoun", "idle", "time", "or", MARK}
-_ENDS_A_CLAUSE = PREPOSITIONS | {"time", "about", "me", "adverb", "and", "idle", EDGE, MARK}
+_ENDS_A_CLAUSE = PREPOSITIONS | {"time", "newest", "about", "me", "adverb", "and", "idle", EDGE, MARK}
 
 
 class Clause(NamedTuple):

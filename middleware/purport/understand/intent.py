@@ -59,6 +59,9 @@ class Intents:
             _take_cue(draft, cue)
         elif detail := _detail(draft, noun):
             _take(draft, detail)
+        elif noun and draft.is_a(noun.first, "asked_about") and draft.is_a(noun.first - 1, "choosing"):
+            draft.retag(0, noun.last, "idle")  # `which person` belongs to the reader of questions
+            take_person(draft, draft.after(noun.last - 1, frozenset(draft.tags) - {WORD}))
         elif noun:
             _take(draft, noun)
         elif frame := self._frame(draft):
@@ -131,7 +134,7 @@ def _take_cue(draft: Draft, cue: Match[Noun]) -> None:
 
 
 def take_person(draft: Draft, first: int) -> None:
-    """The words from a place on say who is sought. They stay among the words, and outweigh their reading as an author."""
+    """The words from a place on say who is sought. They are still searched, but not as an author's name."""
     last = draft.after(first - 1, frozenset({WORD}))
     if last > first and (meaning := wanted(Noun(_PERSON.kind, TOPICAL), draft.context.profile)):
         draft.read(first, last, meaning, Evidence.CATALOGUE, WORD)
@@ -152,15 +155,17 @@ def _detail(draft: Draft, noun: Match[Noun] | None) -> Match[Noun] | None:
     for at in range(noun.first + 1 if noun else len(draft.words)):
         if not draft.is_a(at, "details") or draft.is_in_topic(at):
             continue
-        if noun and noun.first == at and not (noun.last == at + 1 and _asks_for_a_fact(draft)):
+        if noun and noun.first == at and not (noun.last == at + 1 and _asks_for_a_fact(draft, at)):
             continue  # `Tom's email` is a message, unless it is to be told
         after = draft.tag(at + 1)
         is_owned = draft.tag(at - 1) in (POSSESSIVE, "their") and after in (EDGE, MARK, "idle", "and")
         is_of = after in ("for", "of") and draft.tag(at - 1) != WORD and draft.tag(at + 2) == WORD
+        is_of &= "about" not in draft.tags[at:]
         if is_owned or (is_of and (draft.is_capitalised(at + 2) or not draft.is_a(at, "details_of_things"))):
             return Match(at, at + 1, _PERSON)
     return None
 
 
-def _asks_for_a_fact(draft: Draft) -> bool:
-    return any(draft.is_a(at, "asking_facts") for at in range(3)) and "did" not in draft.tags
+def _asks_for_a_fact(draft: Draft, at: int) -> bool:
+    is_told = any(draft.is_a(place, "asking_facts") for place in range(3))
+    return (is_told or draft.tag(at + 1) == "of") and "did" not in draft.tags

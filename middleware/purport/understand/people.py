@@ -15,6 +15,7 @@ _DOERS = dict.fromkeys((*_SENDING, "shares"), Role.SENDER) | {"receives": Role.R
 _DOERS |= dict.fromkeys(("writes", "makes", "captures", "edits", "organises", "invites"), Role.AUTHOR)
 _GETTERS = dict.fromkeys((*_SENDING, "writes"), Role.RECIPIENT) | {"shares": Role.SHARED_WITH}
 _GETTERS |= dict.fromkeys(("meets", "invites", "talks", "sees"), Role.PEOPLE)
+_ASKING = frozenset({"command", "idle", "me", "do", "pronoun", "to", MARK, WORD})
 _ADDRESSED = (Intent.MESSAGE, Intent.TASK)
 _BEFORE_A_NOUN = frozenset({WORD, POSSESSIVE, "my", "idle", "time", "newest", "soonest", "verb"})
 
@@ -39,19 +40,21 @@ class People:
             elif self._names.is_a_title(draft, at):
                 draft.retag(at, at + 1, "idle")
 
-    def lone_name(self, draft: Draft) -> int | None:
-        """Where a name starts that is all the sentence asks for: `look up Julia Meyer`."""
-        places = [at for at, tag in enumerate(draft.tags) if tag == WORD]
-        if (
-            not places
-            or draft.readings
-            or not {"command", "idle", "me", "do", "pronoun", "to", MARK, WORD}.issuperset(draft.tags)
-        ):
+    def sought_name(self, draft: Draft) -> int | None:
+        """Where a name starts that is all the sentence asks about: `look up Julia Meyer`, `sven olsson phone`."""
+        reaching = [at for at in range(len(draft.words)) if draft.is_a(at, "reaching")]
+        places = [at for at, tag in enumerate(draft.tags) if tag == WORD and at not in reaching]
+        if not places or draft.readings or draft.verbs or not (reaching or _ASKING.issuperset(draft.tags)):
             return None
-        is_a_name = (
-            self._names.likeness(draft, places[0]) is Likeness.NAME and self._names.end(draft, places[0]) > places[-1]
-        )
-        return places[0] if is_a_name and not self._names.is_vouched_for(draft, draft.words[places[0]]) else None
+        first, likeness = places[0], self._names.likeness(draft, places[0])
+        is_given = likeness is Likeness.NAME and not self._names.is_vouched_for(draft, draft.words[first])
+        if not (is_given or (likeness and reaching and draft.is_capitalised(first))):
+            return None
+        if self._names.end(draft, first) <= places[-1]:
+            return None
+        for at in reaching:
+            draft.retag(at, at + 1, "idle")
+        return first
 
     def _read_clause(self, draft: Draft, clause: Clause) -> None:
         (first, last, (action, _)), subjects, is_passive = clause
@@ -67,6 +70,7 @@ class People:
                 self._take(draft, group, role, is_sure=True)
         if action in _GETTERS and (action not in ("says", "talks", "writes") or draft.tag(last) == "me"):
             slot = Slot.PERSON if action in ("messages", "copies", "meets", "invites") else Slot.OPEN
+            slot = Slot.LISTED if slot is Slot.OPEN and action in _SENDING and draft.is_capitalised(last) else slot
             self._take_list(draft, last, last, _GETTERS[action], slot)
 
     def _read_speaker(self, draft: Draft, at: int) -> None:
@@ -79,10 +83,11 @@ class People:
                 "have" in (draft.tag(at + 1), draft.tag(at - 1))
                 or draft.tag(draft.after(at, frozenset({"be", "was"}))) == "kind"
             )
-            is_tied = has and bool(draft.intent) and draft.is_a(at, "subjects")
+            is_tied = has and bool(draft.intent or draft.verbs) and draft.is_a(at, "subjects")
         is_named = any(isinstance(one.meaning, Person) and ME in one.meaning.names for one in draft.readings)
         if is_tied and not (is_named or draft.is_in_topic(at)):
-            self._take(draft, [Who(at, draft.after(at, frozenset({draft.tag(at)})), ME)], Role.PEOPLE, is_sure=False)
+            role = Role.RECIPIENT if draft.intent is Intent.MESSAGE and draft.tag(at) == "me" else Role.PEOPLE
+            self._take(draft, [Who(at, draft.after(at, frozenset({draft.tag(at)})), ME)], role, is_sure=False)
 
     def _read_loose_name(self, draft: Draft, at: int) -> None:
         """`Tom's slides`, `does Tom have meetings`, and the bare name in `julia budget email`."""
@@ -161,7 +166,7 @@ def _after_preposition(draft: Draft, at: int) -> tuple[Role, Slot] | None:
 
 def _doer(draft: Draft, verb: Match[Verb] | None) -> Role:
     by_kind = Role.SENDER if draft.intent is Intent.MESSAGE else Role.AUTHOR
-    if verb is None or verb.value.action in ("makes", "due"):
+    if verb is None or verb.value.action == "due":
         return by_kind
     if verb.value is UNLISTED:
         return Role.PEOPLE if draft.is_a(verb.first - 1, "subjects") else by_kind

@@ -86,8 +86,10 @@ def _part(line: str, at: int, clock: Clock) -> Period | None:
     if name == "part":
         start, end = (int(number) / 100 for number in numbers)
         days = whole.days.part(start, end)
-        if last - first > 200 * DAY and end - start < 0.4 and (start == 0 or end == 1):
-            days = holding(last if start else first, "quarter")  # the end of a year is no third of it
+        if last - first > 200 * DAY and (start == 0 or end == 1):
+            # A year's halves are whole months, and its end is no third of it.
+            months = 6 if end - start > 0.4 else 3
+            days = lasting(shifted(first, "month", 12 - months) if start else first, "month", months)
     elif name in ("so_far", "rest") and first <= clock.today <= last:
         days = Days(first, clock.today) if name == "so_far" else Days(clock.today, last)
     elif name in ("so_far", "rest"):
@@ -163,6 +165,12 @@ def _calendar_unit(found: Found, clock: Clock) -> Days:
     return holding(clock.today, found["unit"], _SHIFTS[found["which"]])
 
 
+@_rule(r"(?P<count>a|\d) (?P<most>)week (?:from|on) weekday:(?P<day>\d) ")
+def _weeks_after_a_weekday(found: Found, clock: Clock) -> Days:
+    day = clock.today + (int(found["day"]) - clock.today.weekday()) % 7 * DAY
+    return lasting(shifted(day, "week", _counts(found)[0]), "day")
+
+
 @_rule("the weekend ")
 def _weekend(found: Found, clock: Clock) -> Days:
     weekends = (holding(clock.today, "weekend", shift) for shift in (-1, 0))
@@ -201,14 +209,14 @@ def _so_long_from_today(found: Found, clock: Clock) -> Days:
 @_rule(
     _WHICH + _WEEKDAY + _DAY + _LAST_DAY.replace("(?!month:)", "") + r"(?:of )?month:(?P<month>\d+) " + _YEAR,
     _WHICH + _WEEKDAY + r"month:(?P<month>\d+) " + _DAY + _LAST_DAY + _YEAR,
-    r"(?P<year>\d{4}) to (?P<month>\d\d?) to (?P<day>\d\d?) ",
+    r"(?P<year>(?:19|20)\d\d) to (?P<month>\d\d?) to (?P<day>\d\d?) ",
 )
 def _day_of_a_month(found: Found, clock: Clock) -> Days:
     month, days = int(found["month"]), (found["day"], found.groupdict().get("last") or found["day"])
     return _yearly(found, clock, lambda year: Days(*sorted(date(year, month, int(day)) for day in days)))
 
 
-@_rule(r"(?P<one>\d\d?) slash (?P<other>\d\d?) (?:slash (?P<year>\d{4}|\d\d) )?", is_a_name=True)
+@_rule(r"(?P<one>\d\d?) slash (?P<other>\d\d?) (?:slash (?P<year>(?:19|20)?\d\d) )?", is_a_name=True)
 def _day_in_figures(found: Found, clock: Clock) -> Days:
     day, month = int(found["one"]), int(found["other"])
     if month > 12 or (clock.month_first and day <= 12):

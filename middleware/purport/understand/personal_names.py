@@ -24,7 +24,7 @@ class Slot(Enum):
     """How sure a sentence is that a person comes next."""
 
     PERSON = auto()  # `sent by`
-    LISTED = auto()  # `with Tom and`
+    LISTED = auto()  # `with Tom and`, `I sent`
     LIKELY = auto()  # `photos from`
     OPEN = auto()  # `a document with`
 
@@ -68,7 +68,7 @@ class PersonalNames:
 
     def in_slot(self, draft: Draft, at: int, slot: Slot) -> Who | None:
         if draft.tag(at) == "me":
-            return Who(at, at + 1, ME) if slot is Slot.LISTED or not draft.is_a(at, "subjects") else None
+            return Who(at, at + 1, ME) if draft.tag(at - 1) in ("and", "or") or not draft.is_a(at, "subjects") else None
         likeness = self.likeness(draft, at)
         last = self.end(draft, at) if likeness else at
         if not likeness or draft.tag(last) == POSSESSIVE:

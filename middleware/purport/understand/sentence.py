@@ -55,7 +55,7 @@ class Sentences:
         times = find_times(draft, self._stretches)
         self._people.read(draft)
         self._intents.infer(draft)
-        if not times and (name := self._people.lone_name(draft)) is not None:
+        if not times and (name := self._people.sought_name(draft)) is not None:
             take_person(draft, name)
         for stretch in times:
             read_time(draft, self._stretches, stretch)

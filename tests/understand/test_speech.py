@@ -47,7 +47,7 @@ AS_SAID = [
     "one piece swimsuit", "a b c blocks", "xbox one", "two t shirts", "a t shirt", "a four door car", "dash cam",
     "three point harness", "quarter round", "half bath", "o ring", "oh my", "um", "5 um filter", "kopfhörer um 50 euro",
     "january twenty first", "three thirty pm", "two weeks ago", "thirty second timer", "24 w x 8 h",
-    "songs by one direction",
+    "double 5 siding", "songs by one direction",
 ]  # fmt: skip
 SHOP = surveyed(
     [

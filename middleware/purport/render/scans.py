@@ -3,11 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from Stemmer import Stemmer
 
 from purport.model.json import Json
 from purport.model.size import Size
+from purport.model.weights import Weights
 from purport.plan.plan import Origin, Term
 from purport.render.clauses import any_of, best_of, worth
 from purport.render.places import Place, scored
@@ -19,9 +21,15 @@ from purport.understand.tokens import stem
 # for the site's own score and the bonuses, which only an undamaged word earns.
 SHARES = ((0.5, 1.2), (0.15, 0.95), (0.0, 0.65))
 NUMBERS_SHARE = 0.7  # of a size's weight, for all of its numbers without their units
+SITE_SHARE = 0.35
 MOST_WORDINGS = 4
 MOST_PLACES = 3
 _NUMBER = re.compile(r"\d+(?:[./]\d+)?")
+
+
+def weights_for_scans(weights: Weights) -> Weights:
+    """The site's own score sees only undamaged words, so it says less about a product."""
+    return replace(weights, site_score=weights.site_score * SITE_SHARE)
 
 
 def with_misreadings(clause: Json, term: Term, places: Sequence[Place], misreadings: Misreadings) -> Json:

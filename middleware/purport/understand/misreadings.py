@@ -7,7 +7,7 @@ from functools import lru_cache
 from heapq import nlargest
 
 import numpy as np
-from rapidfuzz import process
+from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Levenshtein
 
 from purport.model.scans import Scans
@@ -25,6 +25,8 @@ _ANY_LOSS = 0.02  # also that of a word's being cut in two at some place
 _NOISE, _NOISE_PER_CHARACTER = 0.001, 0.11
 _LEAST_CHANCE = 0.03
 _LIKELY = 0.4
+# A least length, a number of edits, and the chance that such a word is meant where a one-off spelling holds it.
+_INSIDE = ((3, 0, 0.1), (6, 1, 0.3), (4, 0, 0.3), (5, 0, 0.6))
 
 
 class Spellings:
@@ -40,6 +42,17 @@ class Spellings:
         theirs, ours = self._characters[start:end], np.uint64(_characters(word))
         may_be = (np.bitwise_count(theirs & ~ours) <= edits) & (np.bitwise_count(ours & ~theirs) <= edits)
         return _near(word, self._words[start:end][may_be].tolist(), edits)
+
+    def holding(self, word: str, edits: int) -> list[str]:
+        """The longer words that have this one somewhere inside."""
+        start = self._lengths.searchsorted(len(word) + 2)
+        may_be = np.bitwise_count(np.uint64(_characters(word)) & ~self._characters[start:]) <= edits
+        words = self._words[start:][may_be].tolist()
+        if not edits:
+            return [other for other in words if word in other]
+        least = 99 * (1 - edits / len(word))
+        found = process.extract(word, words, scorer=fuzz.partial_ratio, score_cutoff=least, limit=None)
+        return [other for other, _, _ in found]
 
 
 def _characters(word: str) -> int:
@@ -111,9 +124,7 @@ class Misreadings:
         }
         others = (one for one in self._sources.near(word, min(edits + 1, 3)) if one not in forms)
         rivals = nlargest(MOST_RIVALS, others, key=counts.__getitem__)
-        rare = max(_SOURCE, counts.get(word, 0) / 10)
-        joined = (whole for form in forms for whole in self._joined.get(form, ()) if counts[whole] <= rare)
-        chances = dict.fromkeys(joined, 1 if len(word) > 3 else _LIKELY)
+        chances = dict(self._run_together(word, forms))
         for spelling, expected in self._expected(forms, edits).items():
             if (chance := self._share(spelling, expected, rivals)) >= _LEAST_CHANCE:
                 chances[spelling] = max(chances.get(spelling, 0), chance)
@@ -121,6 +132,16 @@ class Misreadings:
                 for whole in self._joined.get(spelling, ()) if len(spelling) > 3 and chance > _LIKELY else ():
                     chances[whole] = max(chances.get(whole, 0), chance * (counts[whole] <= _SOURCE))
         return {one: chance for one, chance in chances.items() if chance and one not in forms and self._is_apart(one)}
+
+    def _run_together(self, word: str, forms: set[str]) -> Iterator[tuple[str, float]]:
+        """Rare spellings that hold the word, the least likely first."""
+        counts = self._counts
+        for shortest, edits, chance in _INSIDE:
+            if len(word) >= shortest:
+                yield from ((one, chance) for one in self._spellings.holding(word, edits) if counts.get(one) == 1)
+        rare = max(_SOURCE, counts.get(word, 0) / 10)
+        joined = (whole for form in forms for whole in self._joined.get(form, ()) if counts[whole] <= rare)
+        yield from ((whole, 1 if len(word) > 3 else _LIKELY) for whole in joined)
 
     def _is_apart(self, spelling: str) -> bool:
         """Whether products have it, and a stemmer does not make it a much commoner word, as it makes `balle` a ball."""

@@ -88,6 +88,8 @@ class Sounds:
             return Sound(at, mark.last, Kind.MARK, mark.value)
         if times := self._repeats.get(words[at]):
             one = self._character(text, at + 1) or self._whole(text, at + 1)
+            if one and one.kind is Kind.WHOLE and one.is_typed:
+                return None  # `double 5 siding`
             return Sound(at, one.last, one.kind, one.written * times) if one and len(one.written) == 1 else None
         whole = self._whole(text, at)
         return self._fraction(text, at, whole) or whole or self._character(text, at)

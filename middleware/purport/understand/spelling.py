@@ -68,14 +68,15 @@ def _edits(typed: str, word: str) -> float:
     return distance + (0.25 if typed[0] != word[0] else 0)
 
 
-def _grouped(words: Iterable[str], key: Callable[[str], str]) -> dict[str, list[str]]:
+def _grouped(words: Iterable[str], key: Callable[[str], str]) -> dict[str, tuple[str, ...]]:
+    """Tuples of strings, which the collector passes over: a worker answers nothing while it runs."""
     groups = defaultdict(list)
     for word in words:
         groups[key(word)].append(word)
-    return dict(groups)
+    return {name: tuple(group) for name, group in groups.items()}
 
 
-def _confused(by_stem: dict[str, list[str]], counts: dict[str, int]) -> set[str]:
+def _confused(by_stem: dict[str, tuple[str, ...]], counts: dict[str, int]) -> set[str]:
     """Stems that Porter's stemmer cuts short and merges with another that is not much rarer."""
     porter = Stemmer("porter")
     merged = _grouped(by_stem, lambda root: porter.stemWord(by_stem[root][0]))
@@ -172,7 +173,7 @@ class Speller:
         }
         other_initial = [letter + rest for letter in ("", *ascii_lowercase) for rest in (typed, typed[1:])]
         words.update(self._vocabulary.words.keys() & [*other_initial, typed[1] + typed[0] + typed[2:]])
-        words.update(self._by_sound.get(_sound(typed), [])[:20])
+        words.update(self._by_sound.get(_sound(typed), ())[:20])
         allowed = _allowed_edits(typed)
         for word in sorted(words):
             edits = _edits(typed, word)

@@ -30,7 +30,8 @@ from purport.index.profiles import load_profile
 from purport.rewrite.depictions import load_depictions
 from purport.vision.decode import open_picture
 from purport.vision.look import load_looker
-from purport.vision.parts import find_parts
+from purport.vision.objects import load_detector
+from purport.vision.parts import find_parts, is_studio_shot
 from purport.vision.printed import printed_text
 
 PHOTOS = DATA / "photos"
@@ -130,7 +131,8 @@ def photos(client, name, folder):
 
 def analyse(path):
     picture = open_picture(path.read_bytes())
-    return find_parts(picture, load_looker().see(picture)[1], wants_labels=False)
+    found = [] if is_studio_shot(picture) else load_detector().find(picture)
+    return find_parts(picture, load_looker().see(picture)[1], found)
 
 
 def rate(work, paths):

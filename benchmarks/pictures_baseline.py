@@ -1,4 +1,4 @@
-"""Prints how many of these pictures transformers' pipelines read a second, on one thread: pictures_baseline.py FILE..."""
+"""Prints how many pictures transformers' pipelines read a second, on one thread: pictures_baseline.py FILE..."""
 
 import sys
 import time

@@ -48,7 +48,7 @@ def label(text):
 
 @contextmanager
 def picture_host(routes):
-    """Each path has its bytes, the address that it redirects to, or a function that answers. `.asked` lists requests."""
+    """Each path has its bytes, the address that it redirects to, or a function that answers. `.asked` logs paths."""
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):

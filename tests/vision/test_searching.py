@@ -113,6 +113,13 @@ def test_labels_find_untitled_photos(client, index_name, tmp_path, shared):
     assert search(client, index_name, "dining table") == ["party"]
 
 
+def test_a_sync_finds_the_objects_that_a_write_left_out(client, index_name, tmp_path):
+    rows = rows_in(tmp_path, {"a": ("Untitled 3", rose(RED, WHITE))})
+    load(client, index_name, tmp_path, rows, replace(NO_VECTORS, access=Access(detects=False)))
+    assert facts(client, index_name, "a")["picture"]["lacks_objects"]
+    assert [sync_index(client, index_name).corrected for _ in range(2)] == [1, 0]
+
+
 def test_bad_pictures_are_reported_and_their_products_loaded(client, cluster_url, index_name, tmp_path):
     (tmp_path / "broken.png").write_bytes(encoded(model(RED))[:200])
     with picture_host({"/red.png": encoded(model(RED))}) as host:

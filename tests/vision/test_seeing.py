@@ -22,7 +22,7 @@ def name_of(swatches):
 
 
 def colours(picture):
-    return {part.name: name_of(part.swatches) for part in find_parts(picture, load_looker().see(picture)[1], False)}
+    return {part.name: name_of(part.swatches) for part in find_parts(picture, load_looker().see(picture)[1], [])}
 
 
 @pytest.mark.parametrize(
@@ -54,6 +54,7 @@ def test_a_huge_picture_is_refused_unless_it_can_be_decoded_small():
         open_picture(encoded(huge, compress_level=1))
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")
 @given(st.sampled_from(["PNG", "JPEG", "GIF", "TIFF"]), st.integers(0, 400), st.binary(max_size=8))
 def test_a_damaged_file_is_read_or_refused(kind, at, noise):
     data = encoded(Image.new("RGB", (9, 9), "red"), kind)

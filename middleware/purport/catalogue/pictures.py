@@ -1,6 +1,7 @@
 """What a product's picture adds to its facts."""
 
 from collections import Counter
+from dataclasses import asdict
 
 from purport.model.json import Json
 from purport.model.picture import BACKGROUND, LABELS_FIELD, PERSON, SUBJECT, ZONES, Part, Sight, pair
@@ -35,7 +36,7 @@ class PictureFacts:
             parts.append(Part(SUBJECT, subject.swatches))
         # A sofa is not found by the lamp beside it.
         labels = [] if has_price and len(self.title_words(product)) >= _TELLING_WORDS else things
-        facts = {"key": sight.key, "stamp": sight.stamp, "parts": sight.parts, "printed": sight.printed}
+        facts = {key: value for key, value in asdict(sight).items() if key != "look"}
         facts |= {"pairs": [*things, *self._pairs(parts)], "labels": labels, "stuffed": self._is_stuffed(product)}
         names = [name for label in labels for name in (label, *self._depictions.english.get(label, ()))]
         # The plain word in front keeps a printed text from being taken, whole, for the product's own code.

@@ -38,6 +38,8 @@ def _vectors(encoder: str | None, embedded: int) -> str:
 def _show_pictures(report: PictureReport) -> None:
     for problem in report.problems[:_MOST_PROBLEMS]:
         click.echo(f"Product {problem.id!r}, {problem.picture!r}: {problem.cause}", err=True)
+    if report.without_objects:
+        click.echo(f"Objects are left for `purport index sync` to find. {report.without_objects}", err=True)
     if report.analysed or report.problems:
         rest = " (--json lists them all)" if len(report.problems) > _MOST_PROBLEMS else ""
         left_out = f", {len(report.problems):,} left out{rest}" if report.problems else ""

@@ -84,6 +84,11 @@ def load_encoder(name: str = DEFAULT_MODEL) -> Encoder:
     return Encoder(name)
 
 
+def whole_numbers(vectors: Vectors) -> Any:
+    """A cosine ignores length, so small whole numbers say the same in a sixth of the bytes."""
+    return np.rint(vectors * (127 / np.abs(vectors).max(axis=-1, keepdims=True))).astype(np.int8).tolist()
+
+
 def _tokenizer(model: Model) -> Any:
     spec = msgspec.json.decode(model.tokenizer.read_bytes(), type=dict[str, msgspec.Raw])
     limit = {"max_length": min(model.max_tokens, MAX_TOKENS), "strategy": "LongestFirst", "stride": 0}

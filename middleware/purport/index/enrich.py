@@ -11,7 +11,7 @@ from purport.catalogue.product import TEXT_ROLES, plain_text, read_product, valu
 from purport.catalogue.survey import Survey
 from purport.embed.encoder import load_encoder
 from purport.index.gallery import Access, Gallery
-from purport.index.held import digest, held_facts, whole_numbers
+from purport.index.held import digest, held_facts
 from purport.index.manifest import Manifest
 from purport.index.versions import Versions
 from purport.model.json import Json
@@ -125,7 +125,7 @@ class Enricher:
         vectors = self._stored_vectors(self._model, list(by_text))
         if new := [key for key in by_text if key not in vectors]:
             rows = load_encoder(self._model).encode([embedded_text(by_text[key], self._roles) for key in new])
-            vectors |= zip(new, whole_numbers(rows), strict=True)
+            vectors |= zip(new(rows), strict=True)
         key = vector_key(self._model)
         for document in wanting:
             document[FACTS].setdefault(VECTOR, {})[key] = vectors[document[FACTS]["embedded"]]

@@ -6,8 +6,9 @@ import re
 import time
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from threading import Semaphore
+from typing import TYPE_CHECKING, Literal
 
 import msgspec
 from opensearchpy import OpenSearch
@@ -15,7 +16,7 @@ from opensearchpy import OpenSearch
 from purport import vision
 from purport.catalogue.pictures import PictureFacts
 from purport.catalogue.product import read_product, values_at
-from purport.index.held import digest, held_facts, whole_numbers
+from purport.index.held import digest, held_facts
 from purport.index.manifest import Manifest
 from purport.model.errors import PurportError
 from purport.model.json import Json
@@ -27,7 +28,10 @@ from purport.rewrite.depictions import load_depictions
 from purport.vision.fetch import Fetcher, shown
 from purport.vision.limits import BadPicture
 
-MOST_PICTURES = 4  # of one product: the first that opens is analysed, and all are read for printed text
+if TYPE_CHECKING:
+    from purport.vision.analyst import Analyst
+
+MOST_PICTURES = 4  # of one product
 _DOWNLOADS = 8
 # Exports put several addresses in one cell. A comma may also stand inside one, as in `/w_300,h_300/a.jpg`.
 _BETWEEN = re.compile(r"(?<=\.jpg|jpeg|\.png|webp|\.gif|avif)\s?[,;|\s]\s*|[,;|\s](?=https?://)", re.IGNORECASE)
@@ -38,8 +42,9 @@ class Access:
     """Where pictures may be fetched from, and how much of the machine they may take."""
 
     hosts: tuple[str, ...] = ()
-    files: str | None = "inside"  # the index's image root; or `anywhere`, or None
+    files: Literal["inside", "anywhere"] | None = "inside"  # the image root
     reread: bool = False  # even those that seem unchanged
+    detects: bool = True  # objects, which takes 300 MB
     threads: int = os.cpu_count() or 1
     seconds: float = math.inf  # for one batch of products
 
@@ -54,6 +59,7 @@ class Problem:
 @dataclass(slots=True)
 class PictureReport:
     analysed: int = 0
+    without_objects: str | None = None  # why the detector could not be had
     problems: list[Problem] = field(default_factory=list)
 
 
@@ -76,6 +82,7 @@ class Gallery:
         root = manifest.pictures.root if manifest.pictures else None
         self._fetcher = Fetcher(root, access.hosts, access.files, min(20, access.seconds))
         self._cores = Semaphore(access.threads)
+        self._analyst: Analyst | None = None
         self.report = PictureReport()
 
     def key(self, source: Json) -> str | None:
@@ -87,10 +94,15 @@ class Gallery:
         wanted = {key: (id, source) for id, source in products if (key := self.key(source))}
         if not wanted:
             return {}
+        if self._analyst is None and self._manifest.pictures and vision.is_installed():
+            from purport.vision.analyst import Analyst  # needs the extra
+
+            self._analyst = Analyst(self._manifest.pictures.model, self._access.detects)
         held, deadline = self._held(list(wanted)), time.monotonic() + self._access.seconds
         with ThreadPoolExecutor(max(_DOWNLOADS, self._access.threads)) as pool:
             sights = list(pool.map(lambda key: self._sight(key, *wanted[key], held.get(key), deadline), wanted))
         self.report.analysed += sum(sight is not held.get(sight.key) for sight in sights if sight)
+        self.report.without_objects = self._analyst.trouble if self._analyst else None
         return {sight.key: sight for sight in sights if sight}
 
     def _held(self, keys: list[str]) -> dict[str, Sight]:
@@ -109,44 +121,28 @@ class Gallery:
         stamp = digest(stamps) if any(stamps) else ""
         # A catalogue file says where its pictures are. Any other command may run where they cannot be seen.
         is_out_of_sight = None in stamps and self._access.files != "anywhere"
-        if held and (is_out_of_sight or not vision.is_installed()):
+        if self._analyst is None or (held and is_out_of_sight):
             return held
-        is_unchanged = held and held.stamp == stamp
-        if held and is_unchanged and not self._access.reread and (held.look or not self._manifest.looks):
-            return held
+        unchanged = held if held and held.stamp == stamp else None
+        if unchanged and not self._access.reread and self._is_complete(unchanged):
+            return unchanged
         is_untitled = not PictureFacts(load_depictions()).title_words(read_product(id, source, self._manifest.roles))
-        sight = self._analyse(Sight(key, stamp), id, found, is_untitled, deadline)
-        return sight or (held if is_unchanged else None)
-
-    def _analyse(self, sight: Sight, id: str, found: list[str], wants_labels: bool, deadline: float) -> Sight | None:
-        is_seen = False
+        sight = Sight(key, stamp)
         for address in found:
             try:
-                self._check(deadline)
+                _check(deadline)
                 data = self._fetcher.read(address)
                 with self._cores:
-                    self._check(deadline)
-                    from purport.vision.decode import open_picture  # these need the extra
-                    from purport.vision.printed import printed_text
-
-                    picture = open_picture(data)
-                    if not is_seen:
-                        sight, is_seen = self._with_parts(sight, picture, wants_labels), True
-                    sight = replace(sight, printed=f"{sight.printed} {printed_text(picture)}".strip())
+                    _check(deadline)
+                    sight = self._analyst.add(sight, data, is_untitled)
             except PurportError as error:
                 self.report.problems.append(Problem(id, shown(address), str(error)))
-        return sight if is_seen else None
+        return sight if sight.look else unchanged
 
-    def _check(self, deadline: float) -> None:
-        if not vision.is_installed():
-            raise BadPicture(f"Reading pictures takes an extra: {vision.HOW_TO_INSTALL}")
-        if time.monotonic() > deadline:
-            raise BadPicture("There was no time left for the picture. `purport index sync` will read it.")
+    def _is_complete(self, sight: Sight) -> bool:
+        return not (sight.lacks_objects and self._access.detects) and bool(sight.look or not self._manifest.looks)
 
-    def _with_parts(self, sight: Sight, picture: "vision.decode.Picture", wants_labels: bool) -> Sight:
-        from purport.vision.look import load_looker
-        from purport.vision.parts import find_parts
 
-        assert self._manifest.pictures
-        look, patches = load_looker(self._manifest.pictures.model).see(picture)
-        return replace(sight, parts=find_parts(picture, patches, wants_labels), look=tuple(whole_numbers(look)))
+def _check(deadline: float) -> None:
+    if time.monotonic() > deadline:
+        raise BadPicture("There was no time left for the picture. `purport index sync` will read it.")

@@ -2,11 +2,8 @@
 
 from collections.abc import Sequence
 from hashlib import blake2b
-from typing import Any
 
 import msgspec
-import numpy as np
-from numpy.typing import NDArray
 from opensearchpy import OpenSearch
 
 from purport.index.bulk import batched
@@ -16,11 +13,6 @@ from purport.model.profile import FACTS
 
 def digest(value: object) -> str:
     return blake2b(msgspec.json.encode(value), digest_size=10).hexdigest()
-
-
-def whole_numbers(vectors: NDArray[np.float32]) -> Any:
-    """A cosine ignores length, so small whole numbers say the same in a sixth of the bytes."""
-    return np.rint(vectors * (127 / np.abs(vectors).max(axis=-1, keepdims=True))).astype(np.int8).tolist()
 
 
 def held_facts(

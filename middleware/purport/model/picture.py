@@ -33,6 +33,7 @@ class Sight:
     stamp: str = ""  # the sizes and times of those that are files
     parts: tuple[Part, ...] = ()
     printed: str = ""
+    lacks_objects: bool = False  # the detector has yet to be run on it
     look: tuple[int, ...] = ()
 
 

@@ -60,7 +60,7 @@ class WriteEnricher:
         self.manifest = manifest
         self._client = client
         self._name = name
-        access = Access(image_hosts, files=None, threads=1, seconds=_PICTURE_SECONDS)
+        access = Access(image_hosts, files=None, detects=False, threads=1, seconds=_PICTURE_SECONDS)
         self._enricher = Enricher(client, manifest, [name], Gallery(client, manifest, [name], access))
         self._roots = {path.partition(".")[0] for path in fact_sources(manifest.roles)}
         self._vectors_from = 0.0

@@ -5,14 +5,15 @@ the patches that are like those, and a sleeve joins its shirt where an arm, a fa
 """
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from PIL import Image
 
 from purport.model.picture import BACKGROUND, PERSON, SUBJECT, ZONES, Part
 from purport.vision.decode import Picture
-from purport.vision.look import GRID, Floats
-from purport.vision.objects import Found, load_detector
+from purport.vision.look import GRID
+from purport.vision.objects import Found
 from purport.vision.swatches import lab_pixels, swatches
 
 _ZOOM = 6  # pixels on a patch's side
@@ -26,21 +27,33 @@ _HEIGHTS = dict(zip(ZONES, ((0.33, 0.08), (0.62, 0.08), (0.97, 0.02)), strict=Tr
 _SKIN_WEIGHT = 0.35  # not nothing, since leather and wood have the same colours
 _KINSHIP = 0.12  # a patch whose cosine is this far below the best counts in full, and one twice as far a third
 
+Floats = Any  # arrays of whichever precision, or of flags
 Box = tuple[float, float, float, float]
 
 
-def find_parts(picture: Picture, patches: Floats, wants_labels: bool) -> tuple[Part, ...]:
-    """The detector is run on a scene, and on a studio shot only if it `wants_labels`."""
+def is_studio_shot(picture: Picture) -> bool:
+    return _is_plain(_from_backdrop(lab_pixels(picture, _SIDE)))
+
+
+def find_parts(picture: Picture, patches: Floats, found: list[Found]) -> tuple[Part, ...]:
+    """A studio shot has one object: of those `found`, the largest that is not the model."""
     lab = lab_pixels(picture, _SIDE)
-    apart = np.linalg.norm(lab - np.median(lab[_EDGE], axis=0), axis=2)
-    if (apart[_EDGE] < _PLAIN_DISTANCE).mean() >= _PLAIN_SHARE:
+    apart = _from_backdrop(lab)
+    if _is_plain(apart):
         masks = list(_studio(lab, patches, apart, picture.height / picture.width))
-        found = load_detector().find(picture) if wants_labels else []
         goods = [one for one in found if one.label != PERSON] or found
-        masks += [(one.label, _object(one, patches, found) * (apart > _PLAIN_DISTANCE / 2)) for one in goods[:1]]
+        masks += [(one.label, _object(one, patches, found) * np.clip(apart / 5, 0.1, 1)) for one in goods[:1]]
     else:
-        masks = list(_scene(lab, patches, load_detector().find(picture)))
+        masks = list(_scene(lab, patches, found))
     return tuple(Part(name, colours) for name, mask in masks if (colours := swatches(lab, mask)))
+
+
+def _from_backdrop(lab: Floats) -> Floats:
+    return np.linalg.norm(lab - np.median(lab[_EDGE], axis=0), axis=2)
+
+
+def _is_plain(apart: Floats) -> bool:
+    return bool((apart[_EDGE] < _PLAIN_DISTANCE).mean() >= _PLAIN_SHARE)
 
 
 def _studio(lab: Floats, patches: Floats, apart: Floats, tallness: float) -> Iterator[tuple[str, Floats]]:

@@ -167,6 +167,12 @@ def test_nesting_is_left_to_the_cluster(capped, shop, depth, opening, closing):
     assert refusal(capped("POST", f"/{shop}/_search", body)) == (400, "too_deep")
 
 
+def test_no_depth_near_the_parsers_limit_is_a_failure_of_purports(capped, shop):
+    start = encode(search(stats=["marked"]))[:-1]
+    bodies = (b'%b,"odd":%b%b}' % (start, b"[" * depth, b"]" * depth) for depth in range(940, 1000, 2))
+    assert {capped("POST", f"/{shop}/_search", body).status for body in bodies} == {400}
+
+
 @pytest.mark.parametrize(
     ("path", "headers"),
     [("/?q=" + "a" * 9000, {}), ("/", {"x-long": "a" * 70_000}), ("/", {f"x-{n}": "a" for n in range(101)})],

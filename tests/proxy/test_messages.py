@@ -36,6 +36,14 @@ def test_body_too_large_to_read_can_still_be_sent_on():
     assert b"".join(request.body) == b"0123456789"
 
 
+@pytest.mark.parametrize(("body", "zone"), [(b"{}", "Asia/Tokyo"), (b'{"ext":{"purport":{"time_zone":"UTC"}}}', "UTC")])
+def test_headers_give_the_options_that_the_body_lacks(body, zone):
+    headers = JSON | {"x-purport-user": "zo%C3%AB%40example.com", "x-purport-time-zone": "Asia/Tokyo"}
+    request = Request("POST", "/a/_search", "", headers, body)
+    [search] = open_envelope(request, Route.of(request)).searches
+    assert (search.options.user, search.options.time_zone) == ("zoë@example.com", zone)
+
+
 @given(st.integers(1, 60))
 def test_guard_holds_back_the_end_of_a_refused_body_wherever_it_is_cut(size):
     body = b'{"index":{}}\n{}\n{"delete":{"_index":"st\\u0061te","_id":"1"}}\n'

@@ -84,7 +84,13 @@ def test_opting_out_works_on_any_index(proxy, shop, foreign):
 
 
 @pytest.mark.parametrize(
-    ("body", "headers"), [(search(ext={"purport": {"rewite": False}}), {}), (search(), {"X-Purport-Rewrite": "nah"})]
+    ("body", "headers"),
+    [
+        (search(ext={"purport": {"rewite": False}}), {}),
+        (search(), {"X-Purport-Rewrite": "nah"}),
+        (search(), {"X-Purport-Time-Zone": "Mars/Olympus"}),
+        (search(), {"X-Purport-User": "a" * 321}),
+    ],
 )
 def test_mistaken_option_is_refused(proxy, shop, body, headers):
     reply = proxy("POST", f"/{shop}/_search", body, headers)

@@ -21,7 +21,8 @@ TRACE = {"traceparent": f"00-{'ab' * 16}-{'cd' * 8}-01", "tracestate": "a=1", "b
 
 
 def head(path, length):
-    return f"POST {path} HTTP/1.1\r\nhost: x\r\ncontent-type: application/json\r\ncontent-length: {length}\r\n\r\n".encode()
+    headers = f"host: x\r\ncontent-type: application/json\r\ncontent-length: {length}"
+    return f"POST {path} HTTP/1.1\r\n{headers}\r\n\r\n".encode()
 
 
 @pytest.fixture(scope="module")

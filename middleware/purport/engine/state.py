@@ -6,10 +6,11 @@ import time
 import uuid
 import zlib
 from contextlib import suppress
+from functools import partial
 from typing import Any, TypeVar
 
 import msgspec
-from opensearchpy import ConflictError, NotFoundError, OpenSearch, RequestError
+from opensearchpy import ConflictError, NotFoundError, OpenSearch, RequestError, TransportError
 
 from purport.model.errors import PurportError
 from purport.model.json import Json
@@ -19,6 +20,7 @@ T = TypeVar("T")
 FORMATS: dict[str, int] = {}  # the kinds whose format version is no longer 1
 # A worker answers nothing while it decodes a part, and small hosted clusters refuse a request of over 10 MiB.
 PART_BYTES = 2**19
+SHARD_START_SECONDS = 1
 _INDEX_BODY = {
     "settings": {"index.hidden": True, "number_of_shards": 1, "auto_expand_replicas": "0-1"},
     "mappings": {"dynamic": False, "properties": {key: {"type": "keyword"} for key in ("kind", "name", "revision")}},
@@ -139,7 +141,14 @@ class StateStore:
 
     def _document(self, id: str, with_data: bool = True) -> Json | None:
         excludes = None if with_data else "data"
-        document: Json = self._client.get(index=self.index, id=id, _source_excludes=excludes, ignore=404)
+        get = partial(self._client.get, index=self.index, id=id, _source_excludes=excludes)
+        try:
+            document: Json = get(ignore=404)
+        except TransportError as error:
+            if error.status_code != 503:
+                raise
+            time.sleep(SHARD_START_SECONDS)  # another process may have just made the index
+            document = get(ignore=404)
         return document if document.get("found") else None
 
     def _delete_parts(self, head: Json) -> None:

@@ -8,6 +8,7 @@ import math
 import select
 import socket
 import ssl
+import struct
 import time
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -62,20 +63,31 @@ class Receiver:
 
 
 def is_overdue(error: OSError) -> bool:
-    """Whether purport's own clock ran out. The system's time-out has a number, and means that the node is gone."""
-    return isinstance(error, TimeoutError) and error.errno is None
+    """Whether purport's own clock ran out. A time-out with a number is TCP's, and means that the node is gone."""
+    return isinstance(error, BlockingIOError) or (isinstance(error, TimeoutError) and error.errno is None)
+
+
+def set_timeout(connection: socket.socket, seconds: float) -> None:
+    """With Python's own time-out, each read and write takes two system calls and gives up the GIL twice."""
+    if isinstance(connection, ssl.SSLSocket):  # it would take the system's for a reason to try again
+        connection.settimeout(seconds)
+        return
+    connection.setblocking(True)
+    interval = struct.pack("ll", *divmod(math.ceil(seconds * 10**6), 10**6))
+    for option in (socket.SO_RCVTIMEO, socket.SO_SNDTIMEO):
+        connection.setsockopt(socket.SOL_SOCKET, option, interval)
 
 
 class Connection:
     def __init__(self, node: Node, tls: ssl.SSLContext | None, pool: list["Connection"], timeout: float) -> None:
         self.prefix, self.authority, self.pool = node.prefix, node.authority, pool
-        self.idle_since = 0.0
+        self.idle_since = self.timeout = 0.0
         self.socket = socket.create_connection((node.host, node.port), min(timeout, CONNECT_TIMEOUT))
         self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
         self._tune(TCP_NODELAY=1, TCP_USER_TIMEOUT=UNACKNOWLEDGED_MS, **KEEP_ALIVE)
         if tls and node.tls:
             self.socket = tls.wrap_socket(self.socket, server_hostname=node.host)
-        self.socket.settimeout(GLANCE)
+        self._wait_at_most(GLANCE)
 
     def _tune(self, **options: int) -> None:
         for name, value in options.items():
@@ -83,8 +95,9 @@ class Connection:
                 self.socket.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
 
     def _wait_at_most(self, seconds: float) -> None:
-        if self.socket.gettimeout() != seconds:
-            self.socket.settimeout(seconds)
+        if self.timeout != seconds:
+            self.timeout = seconds
+            set_timeout(self.socket, seconds)
 
     def is_stale(self) -> bool:
         """An idle connection has nothing to read, unless the node has closed it."""
@@ -160,7 +173,7 @@ class Connection:
             self._wait_at_most(min(left, GLANCE))
             try:
                 return self.socket.recv(CHUNK)
-            except TimeoutError as error:
+            except OSError as error:
                 if not is_overdue(error):
                     raise
             if request.repeatable and request.caller and _has_hung_up(request.caller):

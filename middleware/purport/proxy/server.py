@@ -42,6 +42,8 @@ OPTIONS = {
     "limit_request_line": 8190,
     "limit_request_field_size": 64 * 1024,
     "header_map": "dangerous",
+    # No header changes how a request is read, so the address of whoever sent it need not be checked.
+    "forwarded_allow_ips": "*",
     "forwarder_headers": "",
     "secure_scheme_headers": {},
     "control_socket_disable": True,

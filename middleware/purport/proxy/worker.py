@@ -18,6 +18,7 @@ from gunicorn.http import wsgi
 from gunicorn.http.errors import ConfigurationProblem, ParseException
 from gunicorn.workers.base import Worker
 
+from purport.proxy.connection import set_timeout
 from purport.proxy.environ import CALLER, RAW_HEADERS
 from purport.proxy.messages import Refusal
 
@@ -128,7 +129,7 @@ class ConnectionWorker(Worker):  # type: ignore[misc]
 
     def _converse(self, client: socket.socket, address: Any, server: Any) -> None:
         try:
-            client.settimeout(self.cfg.keepalive)
+            set_timeout(client, self.cfg.keepalive)
             parser = http.get_parser(self.cfg, client, address)
             while True:
                 self.idle.add(client)

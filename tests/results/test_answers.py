@@ -18,7 +18,8 @@ from purport.rewrite import Rewriter
 
 READER, REWRITER = ResultReader(load_lexicon()), Rewriter()
 FIELDS = {Role.TITLE: ("title",), Role.DESCRIPTION: ("body",), Role.COLOUR: ("color",), Role.AUTHOR: ("author",)}
-OFFICE = Profile(schema={"depth_cm": Field("depth_cm", "float", "depth_cm")}, roles=Roles(FIELDS))
+SCHEMA = {name: Field(name, "keyword", name) for name in ("depth_cm", "seat_depth", "specs.name", "specs.value")}
+OFFICE = Profile(schema=SCHEMA, roles=Roles(FIELDS))
 
 
 def read(query, *sources, profile=OFFICE, options=Options(answer=True)):  # noqa: B008
@@ -39,6 +40,13 @@ IN_TEXT = [
     ("who acquired Contoso", "Fabrikam has not acquired Contoso.", None),
     ("who did Contoso acquire", "Fabrikam, of Leeds, was acquired by Contoso.", "Fabrikam"),
     ("who did Contoso acquire", "Contoso was acquired by Fabrikam.", None),
+    ("who acquired Contoso", "Fabrikam Acquires Contoso In Record Deal", "Fabrikam"),
+    ("who won the award", "Congratulations to Jane Doe, who won the award.", "Jane Doe"),
+    ("who approved the plan", "The plan was approved by the board on Monday, said Tom Baker.", None),
+    ("when did Acme open the plant", "Acme was founded in 1990 and opened the plant in 2004.", "2004"),
+    ("how long is the cord", "It has a 3-year warranty and a 6 ft cord.", "6 ft"),
+    ("who is the CEO of Acme", "Acme CEO Jane Doe met Tom Baker of Initech.", "Jane Doe"),
+    ("where was Jane Doe born", "Jane Doe lives in Paris. She was born in Ghent.", "Ghent"),
     ("who is the treasurer", "Our treasurer is Dr. Ann O'Neill.", "Ann O'Neill"),
     ("where is the fair", "The fair is in São Paulo this year.", "São Paulo"),
     ("where is the printer", "The printer stands in room 12.", "room 12"),
@@ -58,11 +66,15 @@ OF_PRODUCTS = [
     ("how tall is the oak desk", {"title": "Oak Desk 48 in."}, None),
     ("how wide is the hose", {"title": "Hose 25 ft."}, None),
     ("how deep is the oak desk", {"title": "Oak Desk", "depth_cm": 60}, "60"),
+    ("how deep is the chair", {"title": "Chair", "seat_depth": 40}, None),
+    ("how heavy is the chair", {"title": "Chair", "specs": [{"name": "Net weight", "value": "4 kg"}]}, "4 kg"),
+    ("how heavy is the chair", {"title": "Chair", "specs": [{"name": "Weight capacity", "value": "90 kg"}]}, None),
     ("how much does the ladder weigh", {"title": "Ladder with 300 lb. Capacity"}, None),
     ("how much does the ladder weigh", {"title": "Ladder", "body": "Holds 150 kg. It weighs 9 kg."}, "9 kg"),
     ("how much ram does the laptop have", {"title": "Laptop 256 GB SSD 8 GB RAM"}, "8 GB"),
     ("what colour is the oak desk", {"title": "Oak Desk with White Legs", "color": ["Brown", "Grey"]}, "Brown, Grey"),
     ("what colour is the lamp", {"title": "Lamp in Navy Blue"}, "Navy Blue"),
+    ("how do I fit a tap", {"title": "Fit a tap", "body": "Shut off the water. Remove the tap"}, "Shut off the water. Remove the tap"),
     ("who wrote the handbook", {"title": "Handbook", "author": "Ann Lee"}, "Ann Lee"),
 ]
 
@@ -96,7 +108,7 @@ def test_the_price_is_the_one_that_this_shopper_pays():
 
 
 def test_a_huge_document_gives_a_short_passage():
-    body = "Nothing happened. " * 5000 + "and so on " * 300 + "the fair opens on 3 May " + "and on " * 1_000_000
+    body = "Nothing happened. " * 2500 + "and so on " * 300 + "the fair opens on 3 May " + "and on " * 1_000_000
     answer = read("when does the fair open", {"body": body})["answer"]
     assert answer["text"] == "3 May"
     assert len(answer["passage"]) <= LONGEST_SENTENCE

@@ -1,5 +1,6 @@
 """The passage that best answers a question, with the answer marked."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import takewhile
@@ -23,10 +24,12 @@ from purport.understand.tokens import tokenize
 LEAST_COVERAGE = 0.62  # of the question's words: both of two, or two of three
 LEAST_FOR_A_FACT = 0.8
 # What one of the question's words counts for, where the answer's own sentence lacks it.
-IN_TITLE, JUST_BEFORE, ELSEWHERE = 0.8, 0.7, 0.5
+REFERRED_TO, IN_TITLE, JUST_BEFORE, ELSEWHERE = 0.9, 0.8, 0.7, 0.5
 FIT, NEARNESS, RANK = 0.5, 0.15, 0.02  # beside coverage, which counts 1
 FACT_FIT = 0.9
-SAME = 0.01
+SAME = 0.01  # coverages this close are equal
+CLAUSE_GAP = 8  # in tokens
+_CLAUSE_BREAKS = frozenset({",", ";", "and", "but", "while"})
 
 
 class Read(NamedTuple):
@@ -88,11 +91,10 @@ class Answering:
 
     def _in_text(self, read: Read, is_the_one: bool) -> Iterator[_Answer]:
         anywhere, in_title = read.terms(), read.terms(only_title=True)
-        for passage in read.passages:
-            if passage.is_title and not is_the_one:
-                continue
+        for passage in self._answering(read, is_the_one):
             worth = dict.fromkeys(anywhere, ELSEWHERE) | dict.fromkeys(passage.before, JUST_BEFORE)
-            worth |= dict.fromkeys(in_title, IN_TITLE) | dict.fromkeys(passage.places, 1.0)
+            worth |= dict.fromkeys(in_title, IN_TITLE) | dict.fromkeys(passage.before if passage.refers_back else (), REFERRED_TO)
+            worth |= dict.fromkeys(passage.places, 1.0)
             if self._coverage({term for term in worth if worth[term] > ELSEWHERE}) < LEAST_COVERAGE:
                 continue
             coverage = sum(share * self.topic.share([term]) for term, share in worth.items()) if worth else 1
@@ -100,6 +102,14 @@ class Answering:
                 if not self._repeats_the_question(passage, mention):
                     score = coverage + FIT * mention.fit + NEARNESS * _nearness(passage, mention)
                     yield self._marked(score, passage, mention)
+
+    def _answering(self, read: Read, with_title: bool) -> Iterator[Passage]:
+        """Where the title asks how to do it, the answer starts at the first step."""
+        is_a_guide = self.question.expects is Expected.HOW_TO and self._coverage(read.terms(only_title=True)) > 1 - SAME
+        for passage in (one for one in read.passages if with_title or not one.is_title):
+            yield passage
+            if is_a_guide and not passage.is_title and self.candidates.wordings.is_a_step(passage.text):
+                return
 
     def _repeats_the_question(self, passage: Passage, mention: Mention) -> bool:
         """A product may be named by the very size that is asked for."""
@@ -132,8 +142,11 @@ class Answering:
 
 
 def _nearness(passage: Passage, mention: Mention) -> float:
-    """From 0 to 1: how close the question's words stand."""
-    gaps = [
-        min(max(mention.first - at, at - mention.last + 1, 1) for at in places) for places in passage.places.values()
-    ]
-    return sum(gap**-0.5 for gap in gaps) / len(gaps) if gaps else 0
+    """From 0 to 1: how close the question's words stand, where another clause is far."""
+
+    def gap(at: int) -> int:
+        between = passage.text.words[min(at, mention.last) : max(at, mention.first)]
+        return 1 + len(between) + CLAUSE_GAP * (not _CLAUSE_BREAKS.isdisjoint(between))
+
+    gaps = [min(map(gap, places)) for places in passage.places.values()]
+    return sum(math.sqrt(1 / one) for one in gaps) / len(gaps) if gaps else 0

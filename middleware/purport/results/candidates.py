@@ -14,6 +14,7 @@ from purport.results.wording import WEAK, Wordings
 from purport.understand.colour import Colours
 from purport.understand.phrases import listed_words
 from purport.understand.recogniser import Context
+from purport.understand.tokens import stem
 
 
 class Candidates:
@@ -42,15 +43,17 @@ class Candidates:
             case Expected.HOW_TO:
                 return self.wordings.instructions(passage)
 
-    def _people(self, passage: Passage, question: Question, profile: Profile) -> list[Mention]:
-        names = [name for name in self.names.find(passage, profile) if name.kind is not Kind.PLACE]
-        if question.field == Kind.BRAND and (brands := [name for name in names if name.kind is Kind.BRAND]):
-            return [Mention(first, last) for first, last, _ in brands]
-        if question.verb and question.relation:
-            mentions = [Mention(first, last) for first, last, _ in names]
-            return self._parties.asked(passage.text, question.verb, question.relation, mentions)
-        # The first word of a sentence has a capital whatever it is.
-        return [Mention(first, last, 1 if kind else WEAK) for first, last, kind in names if kind or last > 1]
+    def _people(self, passage: Passage, question: Question, profile: Profile) -> Iterable[Mention]:
+        verb, relation = question.verb, question.relation
+        if question.field == Kind.BRAND:
+            brands = [name for name in self.names.find(passage, profile) if name.kind is Kind.BRAND]
+            if brands or not relation:
+                return [Mention(first, last) for first, last, _ in brands]
+        found = self.names.find(passage, profile, set(map(stem, verb.forms)) if verb and relation else ())
+        names = [Mention(first, last, 1 if kind or last > 1 else WEAK) for first, last, kind in found if kind is not Kind.PLACE]
+        if verb and relation:
+            return self._parties.asked(passage.text, verb, relation, names)
+        return [name for name in names if name.fit == 1]
 
     def _places(self, passage: Passage, profile: Profile) -> Iterator[Mention]:
         for first, last, kind in self.names.find(passage, profile):

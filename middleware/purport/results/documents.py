@@ -1,9 +1,10 @@
 """The top hits of a search, with no more of them than the caller's own request would be shown."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from purport.catalogue.product import values_at
 from purport.model.json import Json
@@ -19,7 +20,8 @@ _CHOOSING = (
 )
 
 
-class Document(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Document:
     id: str | None
     index: str | None
     source: Json

@@ -12,25 +12,32 @@ from purport.understand.tokens import stem
 
 LONGEST_FACT = 200
 MOST_LISTED = 8
+LONGEST_UNIT = 4  # letters of a stem, as in `width_inches`
+_WHOLE = frozenset(map(stem, ("product", "item", "overall", "total", "net", "number", "num", "of")))
+_VALUE, _NAME_KEYS = "value", ("name", "key", "label", "code")
 _NAME_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
 
 def fact_fields(question: Question, target: Target) -> list[str]:
     """The source paths that `facts` may read."""
-    price = _price_field(target) if question.expects is Expected.AMOUNT else None
-    rows = [_source(name, target) for name in price.where] if price else []
-    return [*_named_fields(question, target), *filter(None, [price.name, price.otherwise] if price else []), *rows]
+    fields = _named_fields(question, target)
+    fields += [f"{path}.{key}" for path, name in _attribute_rows(target) for key in (name, _VALUE)]
+    if question.expects is Expected.AMOUNT and (price := _price_field(target)):
+        fields += [_source(name, target) for name in (price.name, price.otherwise, *price.where) if name]
+    return fields
 
 
 def facts(document: Document, question: Question, target: Target) -> Iterator[tuple[str, str]]:
     """Each with its field, the likeliest first."""
     if question.expects is Expected.AMOUNT and (price := _price_field(target)):
         yield from _prices(document, price, target)
-    for field in _named_fields(question, target):
-        values = [str(value)[:LONGEST_FACT] for value in document.values(field) if not isinstance(value, dict)]
-        if written := ", ".join(
-            list(dict.fromkeys(filter(None, (plain_text(one).strip() for one in values))))[:MOST_LISTED]
-        ):
+    found = [(field, document.values(field)) for field in _named_fields(question, target)]
+    for path, name in _attribute_rows(target):
+        rows = [row for row in document.values(path) if isinstance(row, dict) and _names(str(row.get(name)), question)]
+        found.append((f"{path}.{_VALUE}", [value for row in rows[:1] for value in values_at(row, _VALUE)]))
+    for field, values in found:
+        texts = (plain_text(str(one)[:LONGEST_FACT]).strip() for one in values[:MOST_LISTED] if not isinstance(one, dict))
+        if written := ", ".join(dict.fromkeys(filter(None, texts))):
             yield field, written
 
 
@@ -42,12 +49,25 @@ def _named_fields(question: Question, target: Target) -> list[str]:
         return [field for role in wanted for field in roles.of(role)]
     if question.field:
         return list(roles.of(Role(question.field)))
-    if question.expects is not Expected.QUANTITY:
-        return []
-    nouns = {stem(noun.lower()) for noun in ((question.counted,) if question.counted else question.nouns)}
     sources = dict.fromkeys(field.source for field in target.profile.schema.values())
-    named = [source for source in sources if any(stem(word.lower()) in nouns for word in _NAME_WORD.findall(source))]
-    return sorted(named, key=len)[:MOST_LISTED]
+    return sorted((source for source in sources if _names(source, question)), key=len)[:MOST_LISTED]
+
+
+def _names(name: str, question: Question) -> bool:
+    """`Width`, `dimensions.width` and `width_cm` are the product's own, and `seat_width` is not."""
+    if question.expects not in (Expected.QUANTITY, Expected.COLOUR):
+        return False
+    nouns = {stem(noun.lower()) for noun in ((question.counted,) if question.counted else question.nouns)}
+    words = [stem(word.lower()) for word in _NAME_WORD.findall(name[:LONGEST_FACT].rpartition(".")[2])]
+    own = [word for word in words if word not in _WHOLE]
+    return bool(own) and own[0] in nouns and all(len(word) <= LONGEST_UNIT for word in own[1:])
+
+
+def _attribute_rows(target: Target) -> list[tuple[str, str]]:
+    """The path of each list such as `[{"name": "Width", "value": "60 cm"}]`, and its key for the name."""
+    schema = target.profile.schema
+    paths = [name.removesuffix(f".{_VALUE}") for name in schema if name.endswith(f".{_VALUE}")]
+    return [(path, key) for path in paths for key in _NAME_KEYS if f"{path}.{key}" in schema][:MOST_LISTED]
 
 
 def _price_field(target: Target) -> PriceField | None:

@@ -1,6 +1,6 @@
 """People, organisations, brands and places in a passage, told by their capitals and by what stands round them."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from enum import StrEnum
 from itertools import pairwise, takewhile
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from purport.understand.phrases import listed_words
 from purport.understand.tokens import phrase
 
 LONGEST_NAME = 6
-HEADLINE_SHARE = 0.85  # of its longer words have capitals
+SHORTEST_HEADLINE = 5  # words; fewer may all be names
 LONGEST_BRAND = 3
 FEWEST_OF_A_BRAND = 10  # titles
 BRAND_SHARE = 0.85
@@ -40,31 +40,30 @@ class ProperNames:
             return listed_words(lexicon, "answers", key)
 
         self._never, self._links, self._honorifics = listed("never_names"), listed("name_links"), listed("honorifics")
-        self._never |= listed("weekdays") | listed("months")
+        self._never |= listed("weekdays") | listed("months") | self._honorifics
         self._places, self._place_nouns, self._into = listed("places"), listed("place_nouns"), listed("before_places")
         self._firms = listed("firm_nouns")
         self._given = {name for entry in lexicon["people"].values() for name in entry["given"].split()}
 
-    def find(self, passage: Passage, profile: Profile) -> Iterator[Named]:
-        """Where capitals say nothing, as in a title, only a name that is known counts."""
+    def find(self, passage: Passage, profile: Profile, verbs: Collection[str] = ()) -> Iterator[Named]:
+        """Where capitals say nothing, as in a title, only a known name counts, unless `verbs` are there to part them."""
         text, vocabulary = passage.text, profile.vocabulary
-        words = [at for at, token in enumerate(text.tokens) if token.shape is Shape.WORD and len(token.text) > 3]
-        is_headline = passage.is_title or sum(_is_capital(text, at) for at in words) > HEADLINE_SHARE * len(words) > 3
+        words = [at for at, word in enumerate(text.words) if word.isalpha() and word[2:] and word not in self._never]
+        is_headline = passage.is_title or (len(words) >= SHORTEST_HEADLINE and all(_is_capital(text, at) for at in words))
         if opening := passage.is_title and _opening_brand(text, vocabulary):
             yield Named(0, opening, Kind.BRAND)
-        for first, last in self._runs(text):
-            if is_headline:
+        for first, last in self._runs(text, verbs):
+            if is_headline and not verbs:
                 yield from self._known(text, max(first, opening), last, vocabulary)
             elif text.words[last : last + 1] != (":",):
                 yield Named(first, last, self._kind(text, first, last, profile))
 
-    def _runs(self, text: Text) -> Iterator[tuple[int, int]]:
+    def _runs(self, text: Text, verbs: Collection[str]) -> Iterator[tuple[int, int]]:
         first = last = 0
         for at, word in enumerate(text.words):
             is_glued_on = text.tokens[at].glued and at == last > first and word.isalnum()
-            if not (
-                is_glued_on or (_is_capital(text, at) and word not in self._never and word not in self._honorifics)
-            ):
+            is_plain = word in self._never or text.tokens[at].stem in verbs
+            if not (is_glued_on or (_is_capital(text, at) and not is_plain)):
                 continue
             is_linked = at == last + 1 and (text.words[last] in self._links or self._is_inner_mark(text, last))
             if last == first or not (at == last or is_linked):

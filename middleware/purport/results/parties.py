@@ -1,6 +1,6 @@
 """Who does what to whom in a sentence, told from word order and voice."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from purport.model.lexicon import Lexicon
 from purport.model.question import Relation, Verb
@@ -11,45 +11,51 @@ from purport.understand.question_verbs import Verbs
 from purport.understand.tokens import stem
 
 NEAR = 3  # tokens before a verb in which its auxiliaries stand
-FARTHEST_PARTY = 8
+FARTHEST_AGENT = 8
 
 
 class Parties:
     def __init__(self, lexicon: Lexicon) -> None:
         self._verbs = Verbs(lexicon)
         self._denials = listed_words(lexicon, "answers", "denials")
+        self._relatives = listed_words(lexicon, "answers", "relatives")
 
-    def asked(self, text: Text, verb: Verb, relation: Relation, names: Sequence[Mention]) -> list[Mention]:
-        """The name that has the part asked for, where the party that the question names does not have it."""
+    def asked(self, text: Text, verb: Verb, relation: Relation, names: Sequence[Mention]) -> Iterator[Mention]:
+        """The name that has the part asked for, where the party that the question names has the other."""
         forms, known = set(map(stem, verb.forms)), set(map(stem, relation.known))
         named = [at for at, token in enumerate(text.tokens) if token.stem in known]
-        found = []
         for at in (at for at, token in enumerate(text.tokens) if token.stem in forms):
-            auxiliaries = text.words[max(0, at - NEAR) : at]
-            is_said = not self._verbs.be.isdisjoint(auxiliaries) and not text.words[at].endswith("ing")
-            agent = self._agent(text, at, FARTHEST_PARTY if is_said else 1)
-            is_passive = is_said or agent is not None
-            if not self._denials.isdisjoint(auxiliaries):
+            if not self._denials.isdisjoint(text.words[max(0, at - NEAR) : at]):
                 continue
-            if is_passive != relation.asks_doer:
-                party = self._subject(text, at, names)
-                other = [] if is_passive and agent is None else self._following(agent or at, names)
-                is_sound = any(place > at for place in named) or not (named or other)
-            else:
-                party = [] if is_passive and agent is None else self._following(agent or at, names)
-                is_sound = any(place < at for place in named) or not (named or self._subject(text, at, names))
-            found += [one for one in party if is_sound and not any(one.first <= place < one.last for place in named)]
-        return found
+            is_passive, end = self._voice(text, at)
+            before, after = self._subject(text, at, names), self._object(text, end, names) if end is not None else None
+            asks_subject = is_passive != relation.asks_doer
+            party, other = (before, after) if asks_subject else (after, before)
+            # The named party may be an `it`, with its name in the title or the sentence before.
+            is_sound = any((place > at) == asks_subject for place in named) if named else other is None
+            if party and is_sound and not any(party.first <= place < party.last for place in named):
+                yield party
 
-    def _agent(self, text: Text, verb: int, reach: int) -> int | None:
-        following = enumerate(text.words[verb + 1 : verb + 1 + reach], verb + 1)
-        return next((at for at, word in following if word in self._verbs.agents), None)
+    def _voice(self, text: Text, verb: int) -> tuple[bool, int | None]:
+        """Whether the verb is passive, and the token that the second party follows."""
+        auxiliaries = text.words[max(0, verb - NEAR) : verb]
+        has_be = not self._verbs.be.isdisjoint(auxiliaries) and not text.words[verb].endswith("ing")
+        following = enumerate(text.words[verb + 1 : verb + 1 + (FARTHEST_AGENT if has_be else 1)], verb + 1)
+        agent = next((at for at, word in following if word in self._verbs.agents), None)
+        return (True, agent) if has_be or agent else (False, verb)
 
-    def _subject(self, text: Text, verb: int, names: Sequence[Mention]) -> list[Mention]:
-        """The nearest name before the verb that follows no preposition, unlike the town in `X, of Leeds, sold`."""
-        before = [name for name in names if name.last <= verb]
-        free = [name for name in before if not (name.first and text.words[name.first - 1] in self._verbs.prepositions)]
-        return free[-1:]
+    def _subject(self, text: Text, verb: int, names: Sequence[Mention]) -> Mention | None:
+        """The nearest name before the verb, but not the town in `X, of Leeds, sold`."""
+        for name in reversed([name for name in names if name.last <= verb]):
+            between = text.words[name.last : verb]
+            is_governed = name.first and text.words[name.first - 1] in self._verbs.prepositions
+            # The first word of a sentence has a capital whatever it is.
+            is_doubtful = name.fit < 1 and len(between) > NEAR and between[0] != ","
+            if not (is_governed or is_doubtful) or not self._relatives.isdisjoint(between[:2]):
+                return name
+        return None
 
-    def _following(self, at: int, names: Sequence[Mention]) -> list[Mention]:
-        return [name for name in names if at < name.first <= at + FARTHEST_PARTY][:1]
+    def _object(self, text: Text, at: int, names: Sequence[Mention]) -> Mention | None:
+        name = next((name for name in names if at < name.first <= at + 1 + NEAR), None)
+        between = text.words[at + 1 : name.first] if name else ()
+        return name if self._verbs.prepositions.isdisjoint(between) else None

@@ -32,7 +32,9 @@ class Quantities:
 
     def find(self, text: Text, question: Question) -> Iterator[Mention]:
         if not question.measures or TIME in question.measures:
-            yield from self._counts(text, {stem(question.counted)} if question.counted else self._durations)
+            counts = self._counts(text, {stem(question.counted)} if question.counted else self._durations)
+            # `how long` asks for a time no more than for a length.
+            yield from (count._replace(fit=UNNAMED) if question.axis else count for count in counts)
         sizes = [(written, self._fitting(written, question)) for written in self._syntax.find(text) if written.is_size]
         sizes = [(written, parts) for written, parts in sizes if parts]
         for written, parts in sizes:

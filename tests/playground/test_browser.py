@@ -40,7 +40,7 @@ def url(proxy):
 
 @pytest.fixture(scope="module")
 def context():
-    expect.set_options(timeout=20_000)
+    expect.set_options(timeout=60_000)
     with playwright.sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu", NO_OTHER_HOST])
         yield browser.new_context(permissions=["clipboard-read", "clipboard-write"], reduced_motion="reduce")

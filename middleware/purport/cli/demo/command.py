@@ -93,7 +93,7 @@ def demo(
             return
         with suppress(KeyboardInterrupt):
             page = f"{url}/_purport/#{urlencode({'index': index} | ({'me': user, 'related': 'yes'} if user else {}))}"
-            _invite(url, upstream, index, site_request(next(iter(searches.values()), "anything"), profile), page)
+            _invite(url, upstream, index, site_request(next(iter(searches.values()), "anything"), profile, user), page)
             if not no_browser and _has_screen():
                 threading.Thread(target=webbrowser.open, args=[page], daemon=True).start()  # some wait until it closes
             if process.wait():

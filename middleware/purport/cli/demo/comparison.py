@@ -17,10 +17,12 @@ SHOWN = 3
 TITLE_WIDTH = 70
 
 
-def site_request(text: str, profile: Profile) -> Json:
+def site_request(text: str, profile: Profile, user: str | None = None) -> Json:
     """What a shop's search box typically sends."""
-    pictures = profile.roles.of(Role.IMAGE)
-    return {"size": SHOWN, **sample_request(profile, text), **({"_source": {"excludes": pictures}} if pictures else {})}
+    request = {"size": SHOWN, **sample_request(profile, text)}
+    if pictures := profile.roles.of(Role.IMAGE):
+        request["_source"] = {"excludes": pictures}
+    return request | ({"ext": {"purport": {"user": user}}} if user else {})
 
 
 def compare(cluster: OpenSearch, proxy: OpenSearch, profile: Profile, text: str, user: str | None) -> Table:
@@ -28,8 +30,7 @@ def compare(cluster: OpenSearch, proxy: OpenSearch, profile: Profile, text: str,
     table.add_column(no_wrap=True, min_width=19)
     table.add_column(justify="right", no_wrap=True, min_width=8)
     table.add_column()
-    request = site_request(text, profile)
-    as_user = {**request, "ext": {"purport": {"user": user}}}
+    request, as_user = site_request(text, profile), site_request(text, profile, user)
     for name, client, body, style in (("before", cluster, request, "dim"), ("after", proxy, as_user, "green")):
         hits = client.search(index=profile.name, body=body)["hits"]
         label = f"{name}: {hits['total']['value']:,} found"

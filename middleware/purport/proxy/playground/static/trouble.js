@@ -1,10 +1,11 @@
 // Says what went wrong, and offers the way on.
 
+import { secrets } from "./api.js";
 import { $, emptyState, fill, h } from "./dom.js";
 import { openIdentity } from "./identity.js";
 
 const SIGN_INS = {
-  purport_token_needed: ["This playground needs the admin token", "token", "It is the PURPORT_ADMIN_TOKEN that the proxy was started with."],
+  purport_token_needed: ["This playground needs the admin token", "token", "It is the `PURPORT_ADMIN_TOKEN` that the proxy was started with."],
   purport_login_needed: ["The cluster needs a login", "user"],
 };
 const TITLES = {
@@ -21,5 +22,7 @@ export function showTrouble(error, retry) {
   const action = field
     ? h("button.primary", { onclick: () => openIdentity(field) }, "Sign in")
     : h("button", { onclick: retry }, "Try again");
-  fill($("trouble"), emptyState(title, advice ?? error.message, action));
+  const message = (advice ?? error.message).split("`").map((part, at) => (at % 2 ? h("code", part) : part));
+  const wasRefused = secrets()[field] && h("span.fault", "What you signed in with was refused.");
+  fill($("trouble"), emptyState(title, message, wasRefused, action));
 }

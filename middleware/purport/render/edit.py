@@ -222,7 +222,8 @@ class Rendering:
             self._weights.nearness * self._clicks.is_new_query, self._weights.nearness_of_unknown * has_unknown
         )
         if points > 0 and self._embed and (vector := self._embed(self.plan.plain_words())):
-            near = self._nearest(vector, [any_of(self._coverage.by_term.values())])
+            # The words as a filter are matched a second time, which pays only for an encoder that has proved itself.
+            near = self._nearest(vector, [any_of(self._coverage.by_term.values())] if self._weights.nearness else [])
             yield times(2 * points, best_of([near, worth((1 + USUAL_COSINE) / 2, {"match_all": {}})]))
 
     def _nearest(self, vector: Sequence[float], filters: list[Json], least_cosine: float | None = None) -> Json:

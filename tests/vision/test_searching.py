@@ -107,7 +107,7 @@ def test_a_printed_model_number_finds_its_product(client, name):
 
 def test_labels_find_untitled_photos(client, index_name, tmp_path, shared):
     photos = {"party": "000000000790.jpg", "washroom": "000000006818.jpg"}
-    rows = [{"id": id, "title": file, "image": str(shared / "data" / "photos" / file)} for id, file in photos.items()]
+    rows = [{"id": id, "image": str(shared / "data" / "photos" / file)} for id, file in photos.items()]
     load(client, index_name, tmp_path, rows)
     assert search(client, index_name, "toilets") == search(client, index_name, "inodoro") == ["washroom"]
     assert search(client, index_name, "dining table") == ["party"]

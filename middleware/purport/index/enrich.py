@@ -125,7 +125,7 @@ class Enricher:
         vectors = self._stored_vectors(self._model, list(by_text))
         if new := [key for key in by_text if key not in vectors]:
             rows = load_encoder(self._model).encode([embedded_text(by_text[key], self._roles) for key in new])
-            vectors |= zip(new(rows), strict=True)
+            vectors |= zip(new, whole_numbers(rows), strict=True)
         key = vector_key(self._model)
         for document in wanting:
             document[FACTS].setdefault(VECTOR, {})[key] = vectors[document[FACTS]["embedded"]]

@@ -10,7 +10,7 @@ from purport.engine.capabilities import detect
 from purport.index import swap
 from purport.index.bulk import batched, overlapped, reason, send
 from purport.index.choices import Choices
-from purport.index.definition import loaded_definition, managed_definition, missing_fields
+from purport.index.definition import loaded_definition, managed_definition, missing_fields, shipped
 from purport.index.enrich import Enricher
 from purport.index.gallery import PictureReport
 from purport.index.lease import Lease
@@ -26,7 +26,7 @@ from purport.ingest.read import CatalogueFile, Refused, Row
 from purport.model.errors import PurportError
 from purport.model.json import Json
 from purport.model.profile import FACTS, Dialect
-from purport.model.roles import Overrides, Roles
+from purport.model.roles import Overrides, Role, Roles
 from purport.resources import load_lexicon
 
 _MAX_REFUSED = 0.05
@@ -173,7 +173,13 @@ def _design(
     site_mapping = bool(earlier and earlier.site_mapping)
     manifest = versions.new_manifest(roles, encoder, overrides, site_mapping)
     manifest = replace(manifest, pictures=choices.pictures_for(roles, earlier, dialect, user, file.path.parent))
-    site = _site_definition(current, rows.types.properties(roles))
+    properties = rows.types.properties(roles)
+    if manifest.pictures and not roles.of(Role.TITLE):
+        # Untitled photos are found by what they show, but only a request that searches a product's text is read.
+        properties = {"title": shipped("mappings", "loaded.json")["types"]["text"]} | properties
+        if properties["title"].get("type") == "text":
+            manifest = replace(manifest, roles=replace(roles, fields=roles.fields | {Role.TITLE: ("title",)}))
+    site = _site_definition(current, properties)
     return manifest, managed_definition(site, manifest, dialect, dimension)
 
 

@@ -9,7 +9,7 @@ from opensearchpy import OpenSearch
 from purport.catalogue.pictures import PictureFacts
 from purport.catalogue.product import TEXT_ROLES, plain_text, read_product, values_at
 from purport.catalogue.survey import Survey
-from purport.embed.encoder import load_encoder
+from purport.embed.encoder import load_encoder, whole_numbers
 from purport.index.gallery import Access, Gallery
 from purport.index.held import digest, held_facts
 from purport.index.manifest import Manifest

@@ -131,6 +131,16 @@ def test_a_best_result_that_a_post_filter_hides_is_no_example(live):
     assert (aims_at_theirs(), aims_at_theirs(post_filter=only_red)) == (True, False)
 
 
+@pytest.mark.parametrize("text", ["shirt", "shirt like this"])
+def test_the_scale_of_the_sites_scores_changes_nothing(client, shop, live, text):
+    def found(weight):
+        body = request({"ids": ["red"]}, text)
+        body["query"] = {"function_score": {"query": body["query"], "weight": weight}}
+        return ids(client.search(index=shop, body=live.rewrite(body)))
+
+    assert found(2**-10) == found(2**10) != []
+
+
 def test_min_score_stays_a_limit_on_the_words(client, shop, live, search):
     plain = client.search(index=shop, body=live.rewrite(request(None, "leather work", min_score=1)))
     assert set(ids(search({"ids": ["hers"], "by": "sound"}, "leather work", min_score=1))) == set(ids(plain)) != set()

@@ -18,7 +18,7 @@ from purport.model.json import Json
 from purport.model.limits import Limit, Order
 from purport.model.outcome import Outcome, Probe
 from purport.model.roles import Role
-from purport.render.clauses import all_of, best_of, times, worth
+from purport.render.clauses import all_of, best_of, worth
 from purport.render.limits import limit_filter, order_sort
 from purport.render.places import Place
 from purport.render.stock import in_stock
@@ -183,11 +183,11 @@ class _Search:
         # The median, so that a pinned product neither sets the scale nor loses its place.
         usual = statistics.median(hit["_score"] for hit in best) or 1
         floor = scores[-1] if scores[-1] < scores[0] else 0
-        scale = usual / (scores[0] - floor or 1)
         if self._is_feedback:
-            both: Json = {"must": query, "should": times(scale, best_of([near, worth(floor, {"match_all": {}})]))}
-        else:
-            both = {"must": [query, times(scale, near)]}
+            near = best_of([near, worth(floor, {"match_all": {}})])
+        # A boost would reach the `min_score` inside, and move its cut.
+        lift = {"function_score": {"query": near, "weight": usual / (scores[0] - floor or 1)}}
+        both = {"must": query, "should": lift} if self._is_feedback else {"must": [query, lift]}
         return without(body, "min_score") | {"query": {"bool": both}}
 
     def _scores(self, near: Json, among: Json) -> list[float]:

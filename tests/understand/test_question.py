@@ -25,6 +25,9 @@ QUESTIONS = {
     "how many watts is the heater": ("quantity (watts)", "heater"),
     "how many drawers does the desk have": ("quantity (drawers)", "drawers desk"),
     "what colour is the oak desk": ("colour", "oak desk"),
+    "how tall is the trash can": ("quantity (height)", "trash can"),
+    "how many guests can I bring": ("quantity (guests)", "guests bring"),
+    "when will the sale end": ("date", "sale end"),
     "why is my toilet running": ("reason", "toilet running"),
     "how do I install a toilet": ("how-to", "install toilet"),
 }

@@ -41,7 +41,7 @@ class Questions:
         self._lead_ins, self._counting, self._articles = listed("lead_ins"), listed("counting"), listed("articles")
         self._requests, self._speakers = listed("requests", "own_requests"), listed("speakers")
         self._noun_openings, self._determiners = listed("noun_openings"), listed("articles", "determiners")
-        self._auxiliaries, self._unsaid = listed("be", "do"), listed("be", "do", "pronouns")
+        self._auxiliaries, self._unsaid = listed("be", "do", "also_nouns"), listed("be", "do", "pronouns")
         self._verbs, self._units = Verbs(lexicon), Units(lexicon)
         self.triggers = Triggers(frozenset(word for one in lexicon["questions"].values() for word in one["triggers"]))
 

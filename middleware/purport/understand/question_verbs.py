@@ -23,7 +23,7 @@ class Verbs:
         def listed(key: str) -> frozenset[str]:
             return listed_words(lexicon, "questions", key)
 
-        self.be, self.do, self.agents = listed("be"), listed("do"), listed("agents")
+        self.be, self.do, self.agents = listed("be"), listed("do") | listed("also_nouns"), listed("agents")
         self.prepositions, self._perfect = listed("prepositions"), listed("perfect")
         self._little = (
             self.be | self.do | self.prepositions | listed("articles") | listed("determiners") | listed("pronouns")

@@ -11,10 +11,12 @@ from purport import vision
 from purport.cli.main import main
 from purport.index.choices import Choices
 from purport.index.gallery import Access
+from purport.index.merge import merge_file
 from purport.index.profiles import load_profile
 from purport.index.sync import sync_index
 from purport.index.upgrade import upgrade_index
 from purport.index.user import User
+from purport.ingest.read import CatalogueFile
 from purport.model.vector import vector_key
 from purport.rewrite import Rewriter
 from purport.vision.look import DEFAULT_MODEL
@@ -145,6 +147,15 @@ def test_a_picture_is_read_again_only_when_it_changes(client, index_name, tmp_pa
     note = {"mappings": {"properties": {"note": {"type": "long"}}}}
     assert upgrade_index(client, index_name, replace(NO_VECTORS, mapping=note)).reindexed
     assert facts(client, index_name, "a") == before
+
+
+def test_an_update_reads_the_pictures_beside_its_file(client, index_name, tmp_path):
+    load(client, index_name, tmp_path, rows_in(tmp_path, {"a": ("Shirt", model(RED))}))
+    (later := tmp_path / "later").mkdir()
+    rows = [{"id": "a", "title": "Oxford shirt"}, *rows_in(later, {"b": ("Shirt", model(NAVY))})]
+    report = merge_file(client, index_name, CatalogueFile(write_rows(later, rows))).pictures
+    assert (report.analysed, report.problems) == (1, [])
+    assert [search(client, index_name, f"{colour} shirt")[0] for colour in ("red", "navy")] == ["a", "b"]
 
 
 def test_an_upgrade_reads_pictures_from_the_root_that_it_is_given(client, index_name, tmp_path):

@@ -109,9 +109,17 @@ def _pooling(config: Json) -> str:
 def _from_hub(name: str) -> Path:
     """The model's folder in the hub's cache. It is never refreshed, because stored vectors depend on it."""
     record = _cached("models", name)
-    if not (record.exists() and Path(record.read_text(), "config.json").exists()):
+    if not is_here(name):
         _store(record, bytes(_download(name)))
     return Path(record.read_text())
+
+
+def is_here(name: str) -> bool:
+    """Whether a model loads with no download."""
+    if Path(name).is_absolute():
+        return Path(name).is_dir()
+    record = _cached("models", name)
+    return record.exists() and Path(record.read_text(), "config.json").exists()
 
 
 def _download(name: str) -> Path:

@@ -11,6 +11,7 @@ from purport.index.enrich import Enricher, merged
 from purport.index.gallery import Access
 from purport.index.lease import Lease
 from purport.index.load import BadLoad, LoadReport
+from purport.index.manifest import Manifest
 from purport.index.rows import CheckedRows
 from purport.index.sync import resync
 from purport.index.user import User
@@ -18,6 +19,7 @@ from purport.index.versions import Version, Versions
 from purport.ingest.read import CatalogueFile, Refused, Row
 from purport.model.errors import PurportError
 from purport.model.profile import FACTS
+from purport.vision.fetch import is_url
 
 _ATTEMPTS = 5
 
@@ -36,7 +38,7 @@ def merge_file(
         versions = Versions(client, name)
         current, manifest = versions.managed()
         _add_fields(client, current, rows)
-        enricher = Enricher.among(client, manifest, versions, access)
+        enricher = Enricher.among(client, _with_pictures_beside(file, manifest), versions, access)
         done = 0
         for sent, embedded, refused in overlapped(
             lambda some: _merge(client, current.index, enricher, some), batched(rows)
@@ -52,6 +54,13 @@ def merge_file(
     return replace(
         report, index=current.index, previous=manifest.previous, encoder=manifest.encoder, roles=manifest.roles
     )
+
+
+def _with_pictures_beside(file: CatalogueFile, manifest: Manifest) -> Manifest:
+    """What is not found there is looked for under the index's own root, by the sync that follows."""
+    if manifest.pictures is None or is_url(manifest.pictures.root or ""):
+        return manifest
+    return replace(manifest, pictures=replace(manifest.pictures, root=str(file.path.parent.resolve())))
 
 
 def _add_fields(client: OpenSearch, current: Version, rows: CheckedRows) -> None:

@@ -2,7 +2,7 @@
 
 from importlib.util import find_spec
 
-HOW_TO_INSTALL = "pip install 'purport[images]'"
+HOW_TO_INSTALL = "pip install '.[images]' (in purport's folder)"
 
 
 def is_installed() -> bool:

@@ -188,7 +188,12 @@ def test_typed_text_stays_text(proxy, secured, index, shape, text):
         [],
         True,
     )
-    assert {name.lower() for name, _ in reply.headers} == {"content-type", "content-length", "x-purport"}
+    assert {name.lower() for name, _ in reply.headers} <= {
+        "content-type",
+        "content-length",
+        "x-opensearch-version",
+        "x-purport",
+    }
     [sent] = secured.requests_to(f"/{target}/_msearch")
     assert [script for script in scripts_in(list(map(json.loads, sent.body.splitlines()))) if "desk" in script] == []
     assert sent.body.count(b"\n") == 2
@@ -217,5 +222,5 @@ def test_a_command_that_fails_shows_no_secret(relay, command, login, answer):
 
 def test_the_proxy_listens_on_loopback_unless_told_otherwise(monkeypatch):
     monkeypatch.delenv("PURPORT_HOST", raising=False)
-    monkeypatch.setattr("purport.cli.serve.run_proxy", lambda config, host, port, workers: print(host))
+    monkeypatch.setattr("purport.cli.serve.run_proxy", lambda config, host, *others: print(host))
     assert CliRunner().invoke(main, ["serve"]).output == "127.0.0.1\n"

@@ -76,7 +76,7 @@ class Signer:
         try:
             from botocore.session import Session
         except ImportError:
-            raise PurportError("--aws-region needs botocore. Install it with: pip install 'purport[aws]'") from None
+            raise PurportError("--aws-region needs botocore. Run, in purport's folder: pip install '.[aws]'") from None
         self.region, self.service, self.credentials = region, service, Session().get_credentials()
         if self.credentials is None:
             raise PurportError("No AWS credentials found. Set AWS_PROFILE, or AWS_ACCESS_KEY_ID and its secret.")

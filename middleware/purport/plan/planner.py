@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from purport.model.attribute import Preferred, Required
 from purport.model.code import Code
 from purport.model.exclusion import Exclusion
 from purport.model.limits import Limit, Order
@@ -22,7 +23,7 @@ from purport.understand.question_verbs import verb_synonyms
 from purport.understand.rules import Fired, Firing, RuleBook
 
 MOST_TERMS = 16  # of a longer query, the weightiest
-_NOT_SEARCHED = (Question, Limit, Order, Exclusion, Person, Framing, Dropped)
+_NOT_SEARCHED = (Question, Limit, Order, Exclusion, Person, Framing, Dropped, Required)
 
 
 def is_searched(meaning: Meaning) -> bool:
@@ -57,10 +58,9 @@ class Planner:
         if head := _head(terms):
             terms[terms.index(head)] = head = head._replace(weight=head.weight + self._weights.head_word)
         kinds = {type(reading.meaning) for reading in readings}
+        actions = [action for action in fired.actions if not _is_ruled_out(action, text, readings)]
         return Plan(
-            fired=fired._replace(
-                actions=[action for action in fired.actions if not _is_ruled_out(action, text, readings)]
-            ),
+            fired=fired._replace(actions=actions + _boosts(text, readings) if Preferred in kinds else actions),
             readings=tuple(readings),
             binding=tuple(reading for reading in readings if self._binds(reading.meaning)),
             terms=tuple(terms),
@@ -96,6 +96,14 @@ class Planner:
             and (text.tokens[at].shape is not Shape.MARK or _is_attached(text, at, places))
         ]
         return [at for at in places if said and said[0] <= at <= said[-1]]
+
+
+def _boosts(text: Text, readings: Sequence[Reading[Meaning]]) -> list[Firing]:
+    return [
+        Firing(one.meaning.rule, text.tokens[one.first].start, text.tokens[one.last - 1].end)
+        for one in readings
+        if isinstance(one.meaning, Preferred)
+    ]
 
 
 def _is_ruled_out(action: Firing, text: Text, readings: Sequence[Reading[Meaning]]) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
+from purport.model.attribute import Required
 from purport.model.code import Code
 from purport.model.exclusion import Exclusion
 from purport.model.json import Json
@@ -23,7 +24,7 @@ from purport.render.exclusion import denial_clause, exclusion_clause
 from purport.render.limits import limit_filter, order_sort
 from purport.render.pictures import shown
 from purport.render.places import Places, anywhere
-from purport.render.rules import action_filters, apply_actions, widen
+from purport.render.rules import action_filters, apply_actions, products_clause, widen
 from purport.render.sentence import person_clause, type_clause
 from purport.render.signals import Signals
 from purport.render.size import same_size_spellings, size_filter
@@ -142,6 +143,8 @@ class Rendering:
     def _filter(self, meaning: object) -> Json | None:
         if isinstance(meaning, Limit):
             return limit_filter(meaning, self._target)
+        if isinstance(meaning, Required):
+            return products_clause(meaning.conditions, self._target)
         if isinstance(meaning, Order) and meaning.limit:
             return limit_filter(meaning.limit, self._target)
         if isinstance(meaning, Wanted):

@@ -1,7 +1,7 @@
 """Runs every recogniser over a query and chooses among their readings."""
 
 from collections.abc import Callable, Iterable, Sequence
-from importlib.metadata import entry_points
+from importlib.metadata import EntryPoints, entry_points
 
 from purport.model.code import Code
 from purport.model.lexicon import Lexicon
@@ -56,10 +56,14 @@ def resolve(candidates: Iterable[Reading[Meaning]]) -> tuple[Reading[Meaning], .
     return tuple(sorted(kept, key=lambda reading: reading.first))
 
 
+def plugins() -> EntryPoints:
+    return entry_points(group="purport.recognisers")
+
+
 class Reader:
     def __init__(self, lexicon: Lexicon) -> None:
-        plugins = {point.name: point.load() for point in entry_points(group="purport.recognisers")}
-        self._gate = Gate({name: build(lexicon) for name, build in (RECOGNISERS | plugins).items()})
+        added = {point.name: point.load() for point in plugins()}
+        self._gate = Gate({name: build(lexicon) for name, build in (RECOGNISERS | added).items()})
 
     def read(
         self, text: Text, context: Context, literal: Sequence[tuple[int, int]] = ()

@@ -5,9 +5,11 @@ from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 
+from purport.cli.demo.office import USER, office_items
 from purport.cli.explain import lay_out
 from purport.cli.main import main
 from purport.engine.embedded.node import free_port
+from support.commands import purport
 
 
 def explain(*arguments):
@@ -47,3 +49,24 @@ def test_an_unknown_index_says_how_to_attach_it(cluster_url, index_name):
 @given(st.recursive(st.text(max_size=80) | st.integers(-9, 9), lambda x: st.lists(x) | st.dictionaries(st.text(), x)))
 def test_the_layout_is_still_json(value):
     assert json.loads("\n".join(lay_out(value))) == value
+
+
+def test_people_and_times_are_the_callers(cluster_url, index_name, tmp_path):
+    file = tmp_path / "office.jsonl"
+    file.write_text("".join(json.dumps(item) + "\n" for item in office_items()))
+    cluster = ("--upstream", cluster_url)
+    assert purport("index", "load", index_name, file, "--no-vectors", *cluster).exit_code == 0
+    caller = ("--user", USER, "--time-zone", "Asia/Tokyo", "--now", "2026-03-18T23:00:00Z")
+    shown = explain("emails I sent yesterday", "--index", index_name, *cluster, *caller).stdout
+    assert [mark for mark in ("^ intent", "^ person", "^ date", "2026-03-18T00:00:00+09:00") if mark not in shown] == []
+    assert "unapplied" not in shown
+
+
+def test_a_mistaken_zone():
+    result = explain("desk", "--time-zone", "Berlin")
+    assert result.exit_code == 2
+    assert "Europe/Berlin" in result.stderr
+
+
+def test_bytes_that_are_not_text():
+    assert json.loads(explain("caf\udce9 under $5", "--json").stdout)["readings"]

@@ -1,30 +1,40 @@
 """`purport attach` and `purport detach`."""
 
+from __future__ import annotations
+
 import sys
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
-from opensearchpy import OpenSearch
 from rich.table import Table
 from rich.text import Text
 
+from purport.cli.help import examples
 from purport.cli.options import json_option, upstream_option
 from purport.cli.output import console, print_json, printable, progress, warn
 from purport.cli.overrides import override_options, overrides_from
-from purport.engine.client import connect
-from purport.index import detach as detaching
 from purport.model.errors import PurportError
-from purport.model.profile import Profile
 from purport.model.roles import Doubt, Overrides, Role
 
+if TYPE_CHECKING:
+    from opensearchpy import OpenSearch
 
-@click.command(epilog="Example: purport attach products --price-unit cents --currency USD")
+    from purport.model.profile import Profile
+
+
+@click.command(
+    epilog=examples(
+        "purport attach products --upstream http://127.0.0.1:9200",
+        "purport attach 'products_*' --price-unit cents --currency USD",
+    )
+)
 @click.argument("name", metavar="INDEX")
 @override_options
 @upstream_option
 @json_option
 def attach(name: str, upstream: str, as_json: bool, **options: Any) -> None:
     """Profile an index, alias or pattern, so that the proxy rewrites its searches. The index is not changed."""
+    from purport.engine.client import connect
     from purport.index.role_samples import role_samples
 
     client = connect(upstream)
@@ -49,7 +59,7 @@ def attach(name: str, upstream: str, as_json: bool, **options: Any) -> None:
 
 
 def _attach_showing(client: OpenSearch, name: str, overrides: Overrides) -> Profile:
-    from purport.index.attach import attach  # slow to import, and `--help` never gets here
+    from purport.index.attach import attach
 
     with progress() as display:
         task = display.add_task(f"Reading {name}", total=None)
@@ -67,13 +77,16 @@ def _attach_asking(client: OpenSearch, name: str, overrides: Overrides) -> Profi
             overrides = overrides.updated(doubt.choices[answer])
 
 
-@click.command(epilog="Example: purport detach products")
+@click.command(epilog=examples("purport detach products"))
 @click.argument("name", metavar="INDEX")
 @click.option("--yes", "-y", is_flag=True, help="Delete its rules too, and with the last index the logs.")
 @upstream_option
 @json_option
 def detach(name: str, yes: bool, upstream: str, as_json: bool) -> None:
     """Forget an index. Its searches pass through unchanged again."""
+    from purport.engine.client import connect
+    from purport.index import detach as detaching
+
     client = connect(upstream)
     kept = detaching.keepsakes(client, name)
     listed = " and ".join(kept)

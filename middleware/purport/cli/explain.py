@@ -1,20 +1,25 @@
 """`purport explain`: how a text is read."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from itertools import cycle
+from typing import TYPE_CHECKING
 
 import click
 import msgspec
 from rich.cells import cell_len
 from rich.text import Text
 
+from purport.cli.help import examples
 from purport.cli.options import json_option, settings_options, upstream_option
-from purport.cli.output import console, print_json, printable
+from purport.cli.output import console, print_json, printable, warn
 from purport.model.errors import PurportError
 from purport.model.json import Json
-from purport.model.profile import Profile
 from purport.model.settings import Settings
-from purport.rewrite import Rewriter
+
+if TYPE_CHECKING:
+    from purport.rewrite import Rewriter
 
 COLOURS = ("cyan", "magenta", "green", "yellow", "blue")
 WIDTH = 110
@@ -22,21 +27,45 @@ MARKED = {"readings": "reading", "synonyms": "synonym", "corrections": "spelling
 
 
 # Shop text can start with a dash (`-leather boots`), which is not an option.
-@click.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
+@click.command(
+    context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]},
+    epilog=examples(
+        "purport explain 'navy sofa under $800 without leather'",
+        "purport explain 'cmht 51398 hammer' --index products",
+        "purport explain 'photos I sent Tom yesterday' --index mail --user Ann --time-zone Europe/Berlin",
+    ),
+)
 @click.argument("text")
 @click.option(
     "--index", metavar="INDEX", help="Use this index's fields, names and rules. Without it, no cluster is needed."
 )
+@click.option("--user", metavar="NAME", help="Who `I` and `my` are, as the index's fields name them.")
+@click.option("--time-zone", metavar="ZONE", help="Where `today` is, such as Europe/Berlin.  [default: UTC]")
+@click.option("--now", metavar="TIME", help="The time to read dates from, such as 2026-03-18T09:00:00.")
 @json_option
 @upstream_option
 @settings_options
-def explain(text: str, index: str | None, as_json: bool, upstream: str, settings: Settings) -> None:
+def explain(
+    text: str, index: str | None, as_json: bool, upstream: str, settings: Settings, **caller: str | None
+) -> None:
     """Show how TEXT is read, and the query that it becomes.
 
     Put TEXT in single quotes, or the shell takes $100 for a variable.
     """
-    rewriter = stored_rewriter(upstream, index, settings) if index else Rewriter(Profile(), settings)
-    explanation = rewriter.explain(text)
+    from purport.model.options import Options
+    from purport.rewrite import Rewriter
+
+    try:
+        options = msgspec.convert(caller, Options)
+    except msgspec.ValidationError:
+        raise click.UsageError(
+            "Write --time-zone as in Europe/Berlin, --now as in 2026-03-18T09:00:00, and --user as one name."
+        ) from None
+    if any(caller.values()) and not index:
+        warn("People and times are read against an index's fields. Name one with --index.")
+    rewriter = stored_rewriter(upstream, index, settings) if index else Rewriter(settings=settings)
+    # Bytes that are not UTF-8 arrive as surrogates, which JSON cannot hold.
+    explanation = rewriter.explain(click.format_filename(text), options)
     if as_json:
         print_json(explanation)
         return
@@ -49,7 +78,6 @@ def explain(text: str, index: str | None, as_json: bool, upstream: str, settings
 
 
 def stored_rewriter(upstream: str, index: str, settings: Settings) -> Rewriter:
-    # Without an index, the client and the encoder need not be imported.
     from purport.engine.client import connect
     from purport.library import Catalogues
 

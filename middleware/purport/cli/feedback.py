@@ -1,21 +1,23 @@
 """Where `eval` and `learn` get their judgments or clicks."""
 
+from __future__ import annotations
+
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
-from opensearchpy import OpenSearch
 
 from purport.cli.output import printable, warn
-from purport.evaluate.products import locate
-from purport.ingest.feedback.read import read_feedback
 from purport.model.errors import PurportError
 from purport.model.feedback import Event, Judgment
-from purport.model.profile import Profile
-from purport.proxy.ubi_store import read_stored_ubi
+
+if TYPE_CHECKING:
+    from opensearchpy import OpenSearch
+
+    from purport.model.profile import Profile
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -32,6 +34,9 @@ class FeedbackSource:
 
     def read(self, client: OpenSearch, index: str) -> tuple[list[Event], list[Judgment]]:
         """One of the two is empty. `index` is the name of the profile."""
+        from purport.ingest.feedback.read import read_feedback
+        from purport.proxy.ubi_store import read_stored_ubi
+
         notes: list[str] = []
         if self.file:
             found = list(read_feedback(self.file, self.topics, dates=self.dates, notes=notes))
@@ -43,6 +48,8 @@ class FeedbackSource:
 
     def locate(self, client: OpenSearch, index: str, profile: Profile, ids: set[str]) -> dict[str, list[str]]:
         """The `_id` of the documents that go by each id. Warns of ids that the index lacks."""
+        from purport.evaluate.products import locate
+
         found = locate(client, index, profile, ids, self.id_field)
         if missing := sorted(ids - found.keys()):
             examples = ", ".join(repr(id[:40]) for id in missing[:3])

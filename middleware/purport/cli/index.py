@@ -1,36 +1,29 @@
 """`purport index`: load and look after managed indexes."""
 
+from __future__ import annotations
+
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 import msgspec
 
-from purport.cli import index_reports as reports
+from purport.cli.help import examples
 from purport.cli.options import Command, json_option, upstream_option
 from purport.cli.output import print_json, progress, warn
 from purport.cli.overrides import override_options, overrides_from
-from purport.engine.client import connect
-from purport.index.choices import Choices
-from purport.index.gallery import Access
-from purport.index.load import BadLoad, load_index
-from purport.index.merge import merge_file
-from purport.index.prune import prune_index
-from purport.index.publish import PROXY_LAG
-from purport.index.rollback import roll_back
-from purport.index.status import index_status
-from purport.index.sync import sync_index
-from purport.index.upgrade import plan_upgrade, upgrade_index
 from purport.index.user import User
-from purport.index.versions import Versions
 from purport.model.errors import PurportError
 from purport.model.json import Json
-from purport.vision.fetch import ANY_HOST, is_url
+
+if TYPE_CHECKING:
+    from purport.index.choices import Choices
+    from purport.index.gallery import Access
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 yes_option = click.option("--yes", "-y", is_flag=True, help="Answer yes to every question.")
@@ -51,11 +44,15 @@ def choice_options(command: Command) -> Command:
     return click.option("--model", metavar="MODEL", help=model)(command)
 
 
-def index_command(function: Any) -> click.Command:
-    return index.command()(click.argument("name", metavar="INDEX")(json_option(upstream_option(function))))
+def index_command(*shown: str) -> Callable[[Any], click.Command]:
+    command, argument = index.command(epilog=examples(*shown)), click.argument("name", metavar="INDEX")
+    return lambda function: command(argument(json_option(upstream_option(function))))
 
 
 def _access(reread: bool) -> Access:
+    from purport.index.gallery import Access
+    from purport.vision.fetch import ANY_HOST
+
     return Access((ANY_HOST,), reread=reread)
 
 
@@ -68,6 +65,9 @@ def _choices(
     mapping: Path | None = None,
     **overrides: Any,
 ) -> Choices:
+    from purport.index.choices import Choices
+    from purport.vision.fetch import is_url
+
     if model and no_vectors:
         raise click.UsageError("Give either --model or --no-vectors.")
     if image_root and not (is_url(image_root) or Path(image_root).expanduser().is_dir()):
@@ -107,15 +107,17 @@ def terminal(yes: bool = False) -> Iterator[User]:
 
 def _await_proxies() -> None:
     """So that a script's next search is already read with the new profile."""
+    from purport.index.publish import PROXY_LAG
+
     time.sleep(PROXY_LAG)
 
 
-@click.group()
+@click.group(epilog=examples("purport index load products catalogue.csv", "purport index upgrade products"))
 def index() -> None:
     """Load and look after managed indexes."""
 
 
-@index_command
+@index_command("purport index load products catalogue.csv", "purport index load products changes.jsonl --update")
 @click.argument("path", metavar="FILE", type=_FILE)
 @click.option("--update", is_flag=True, help="Merge the rows into the index, instead of replacing it.")
 @click.option("--force", is_flag=True, help="Replace the index even if many rows were refused, or it shrinks by half.")
@@ -130,6 +132,12 @@ def load(
     name: str, path: Path, update: bool, force: bool, yes: bool, upstream: str, as_json: bool, **rest: Any
 ) -> None:
     """Create or replace a managed index from a catalogue file."""
+    from purport.cli import index_reports as reports
+    from purport.engine.client import connect
+    from purport.index.load import BadLoad, load_index
+    from purport.index.merge import merge_file
+    from purport.index.versions import Versions
+
     reading = {key: rest.pop(key) for key in ("id_column", "decimal", "dates")}
     choices = replace(_choices(**rest), reading=reading)
     if update and any(rest.values()):
@@ -149,69 +157,98 @@ def load(
     print_json(report) if as_json else reports.show_load(path, report, len(Versions(client, name).obsolete))
 
 
-@index_command
+@index_command("purport index upgrade products", "purport index upgrade products --model multilingual --yes")
 @choice_options
 @mapping_option
 @yes_option
 def upgrade(name: str, yes: bool, upstream: str, as_json: bool, **rest: Any) -> None:
     """Make an index managed, or move it to a new mapping or model, while it takes writes."""
+    from purport.cli import index_reports as reports
+    from purport.engine.client import connect
+    from purport.index.upgrade import upgrade_index
+
     with terminal(yes) as user:
         report = upgrade_index(connect(upstream), name, _choices(**rest), user)
     _await_proxies()
     print_json(report) if as_json else reports.show_upgrade(report)
 
 
-@index_command
+@index_command("purport index diff products --model multilingual")
 @choice_options
 @mapping_option
 def diff(name: str, upstream: str, as_json: bool, **rest: Any) -> None:
     """Show what an upgrade would change, and whether it needs a reindex."""
+    from purport.cli import index_reports as reports
+    from purport.engine.client import connect
+    from purport.index.upgrade import plan_upgrade
+    from purport.index.versions import Versions
+
     client = connect(upstream)
     plan = plan_upgrade(client, Versions(client, name), _choices(**rest), User(notice=warn))
     summary = {"name": name, "needs_reindex": plan.needs_reindex, "changes": plan.changes}
     print_json(summary) if as_json else reports.show_diff(name, plan)
 
 
-@index_command
+@index_command("purport index mapping products > mapping.json")
 @choice_options
 @mapping_option
 def mapping(name: str, upstream: str, as_json: bool, **rest: Any) -> None:
     """Print the settings and mapping that an upgrade would use, as the JSON that creates an index."""
+    from purport.engine.client import connect
+    from purport.index.upgrade import plan_upgrade
+    from purport.index.versions import Versions
+
     client = connect(upstream)
     print_json(plan_upgrade(client, Versions(client, name), _choices(**rest), User(notice=warn)).definition)
     advice = "Create INDEX-purport-N from this, give it the alias INDEX, and run `purport index sync INDEX`."
     click.echo(advice, err=True)
 
 
-@index_command
+@index_command("purport index rollback products")
 def rollback(name: str, upstream: str, as_json: bool) -> None:
     """Return to the version before the last load or upgrade, keeping every write made since."""
+    from purport.cli import index_reports as reports
+    from purport.engine.client import connect
+    from purport.index.rollback import roll_back
+
     with terminal() as user:
         report = roll_back(connect(upstream), name, user)
     print_json(report) if as_json else reports.show_rollback(report)
 
 
-@index_command
+@index_command("purport index status products")
 def status(name: str, upstream: str, as_json: bool) -> None:
     """Show the versions of an index, and how many products have current facts."""
+    from purport.cli import index_reports as reports
+    from purport.engine.client import connect
+    from purport.index.status import index_status
+
     with terminal() as user:
         report = index_status(connect(upstream), name, user)
     print_json(report) if as_json else reports.show_status(report)
 
 
-@index_command
+@index_command("purport index sync products")
 @reread_option
 def sync(name: str, reread_pictures: bool, upstream: str, as_json: bool) -> None:
     """Correct the facts of products that were written round the proxy."""
+    from purport.cli import index_reports as reports
+    from purport.engine.client import connect
+    from purport.index.sync import sync_index
+
     with terminal() as user:
         report = sync_index(connect(upstream), name, user, _access(reread_pictures))
     print_json(report) if as_json else reports.show_sync(report)
 
 
-@index_command
+@index_command("purport index prune products --yes")
 @yes_option
 def prune(name: str, yes: bool, upstream: str, as_json: bool) -> None:
     """Delete old versions, except the one that a rollback returns to."""
+    from purport.cli import index_reports as reports
+    from purport.engine.client import connect
+    from purport.index.prune import prune_index
+
     with terminal(yes) as user:
         deleted = prune_index(connect(upstream), name, user)
     print_json({"name": name, "deleted": deleted}) if as_json else reports.show_prune(deleted)

@@ -61,10 +61,14 @@ def _read_rates(_: click.Context, __: click.Parameter, values: tuple[str, ...]) 
 
 
 def _read_features(_: click.Context, __: click.Parameter, names: tuple[str, ...]) -> frozenset[str]:
-    from purport.rewrite import FEATURES  # slow to import, and `--help` never gets here
+    if not names:
+        return frozenset()
+    from purport.rewrite import FEATURES
+    from purport.understand.reader import plugins
 
-    if unknown := [name for name in names if name not in FEATURES]:
-        raise click.BadParameter(f"{unknown[0]!r} is not a feature. Choose from: {', '.join(FEATURES)}.")
+    features = (*FEATURES, *sorted(plugins().names))
+    if unknown := [name for name in names if name not in features]:
+        raise click.BadParameter(f"{unknown[0]!r} is not a feature. Choose from: {', '.join(features)}.")
     return frozenset(names)
 
 

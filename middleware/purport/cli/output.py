@@ -1,5 +1,8 @@
 """Where commands write: results to standard output, progress and errors to standard error."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import click
 import msgspec
 from rich.console import Console
@@ -23,8 +26,22 @@ def progress() -> Progress:
     )
 
 
+@contextmanager
+def working(description: str) -> Iterator[None]:
+    """Progress for work of unknown length."""
+    with progress() as display:
+        display.add_task(description, total=None)
+        yield
+
+
 def print_json(value: object) -> None:
+    click.get_current_context().meta["has_result"] = True
     click.echo(msgspec.json.format(msgspec.json.encode(value)))
+
+
+def tell(as_json: bool, message: str, /, **facts: object) -> None:
+    """A short result: the message for a person, or the facts for a program."""
+    print_json(facts) if as_json else click.echo(message)
 
 
 def warn(message: str) -> None:

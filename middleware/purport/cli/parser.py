@@ -1,6 +1,5 @@
 """`purport parser`: installs spaCy's trained pipeline, which PyPI does not carry."""
 
-import asyncio
 import shutil
 import sysconfig
 import tempfile
@@ -8,26 +7,33 @@ from pathlib import Path
 
 import click
 
+from purport.cli.help import examples
+from purport.cli.options import json_option
+from purport.cli.output import tell, working
 from purport.model.errors import PurportError
 from purport.understand.parser import PIPELINE
 
 PACKAGE = f"spacy-model-{PIPELINE}=3.8"
 
 
-@click.command()
-def parser() -> None:
+@click.command(epilog=examples("purport parser"))
+@json_option
+def parser(as_json: bool) -> None:
     """Install spaCy's small English pipeline (13 MB, from conda-forge) beside purport. Restart the proxy to use it."""
     packages = Path(sysconfig.get_path("purelib"))
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, working(f"Installing {PIPELINE}"):
         _download(Path(folder))
         try:
             shutil.copytree(Path(folder) / "site-packages", packages, dirs_exist_ok=True)
         except OSError as error:
             raise PurportError(f"Cannot write to {packages}. Run this as the user who installed purport.") from error
-    click.echo(f"Installed {PIPELINE} in {packages}. Restart the proxy to use it.")
+    message = f"Installed {PIPELINE} in {packages}. Restart the proxy to use it."
+    tell(as_json, message, installed=PIPELINE, folder=str(packages))
 
 
 def _download(folder: Path) -> None:
+    import asyncio
+
     import rattler  # slow, and needed once
     from rattler.package_streaming import download_and_extract
 

@@ -2,23 +2,31 @@
 
 import click
 
-from purport.cli.options import upstream_option
-from purport.cli.output import console
-from purport.engine.client import connect
-from purport.engine.state import StateStore
+from purport.cli.help import examples
+from purport.cli.options import json_option, upstream_option
+from purport.cli.output import tell
 
 
-@click.command()
+@click.command(epilog=examples("purport pause"))
+@json_option
 @upstream_option
-def pause(upstream: str) -> None:
+def pause(as_json: bool, upstream: str) -> None:
     """Stop rewriting in every proxy of this cluster. Searches go through as the site sent them."""
+    from purport.engine.client import connect
+    from purport.engine.state import StateStore
+
     StateStore(connect(upstream)).put("switch", "paused", True)
-    console.print("Paused. Every proxy stops rewriting within seconds. Undo it with: purport resume")
+    tell(as_json, "Paused. Every proxy stops rewriting within seconds. Undo it with: purport resume", paused=True)
 
 
-@click.command()
+@click.command(epilog=examples("purport resume"))
+@json_option
 @upstream_option
-def resume(upstream: str) -> None:
+def resume(as_json: bool, upstream: str) -> None:
     """Start rewriting again after `purport pause`."""
+    from purport.engine.client import connect
+    from purport.engine.state import StateStore
+
     was_paused = StateStore(connect(upstream)).delete("switch", "paused")
-    console.print("Resumed. Every proxy rewrites again within seconds." if was_paused else "Rewriting was not paused.")
+    message = "Resumed. Every proxy rewrites again within seconds." if was_paused else "Rewriting was not paused."
+    tell(as_json, message, paused=False, was_paused=was_paused)

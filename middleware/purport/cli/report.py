@@ -1,19 +1,23 @@
 """`purport report`."""
 
+from __future__ import annotations
+
 from datetime import UTC, datetime, timedelta
+from typing import TYPE_CHECKING
 
 import click
 from rich.table import Table
 from rich.text import Text
 
+from purport.cli.help import examples
 from purport.cli.options import json_option, upstream_option
-from purport.cli.output import console, print_json, printable
-from purport.engine.client import connect
-from purport.proxy.query_log import read_records
-from purport.proxy.report import Empties, Report, summarise
+from purport.cli.output import console, print_json, printable, working
+
+if TYPE_CHECKING:
+    from purport.proxy.report import Empties, Report
 
 
-@click.command()
+@click.command(epilog=examples("purport report", "purport report products --days 1"))
 @click.argument("index", required=False)
 @click.option(
     "--days", type=click.FloatRange(0, 3650, min_open=True), default=7, show_default=True, help="How far back."
@@ -22,7 +26,12 @@ from purport.proxy.report import Empties, Report, summarise
 @json_option
 def report(index: str | None, days: float, upstream: str, as_json: bool) -> None:
     """Sum up the query log, of INDEX as the site names it or of all indexes."""
-    summary = summarise(read_records(connect(upstream), datetime.now(UTC) - timedelta(days=days), index))
+    from purport.engine.client import connect
+    from purport.proxy.query_log import read_records
+    from purport.proxy.report import summarise
+
+    with working("Reading the query log"):
+        summary = summarise(read_records(connect(upstream), datetime.now(UTC) - timedelta(days=days), index))
     if as_json:
         print_json(summary)
     elif not summary.searches:

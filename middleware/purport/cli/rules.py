@@ -1,38 +1,49 @@
 """`purport rules`."""
 
+from __future__ import annotations
+
 import re
 from collections import Counter
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
+from purport.cli.help import examples
 from purport.cli.options import json_option, upstream_option
-from purport.cli.output import print_json
-from purport.engine.client import connect
-from purport.index.rules import Change, attached_profile, import_rules, load_rules, replace_sets
-from purport.ingest.rules.native import SET_NAME, write_native
-from purport.ingest.rules.read import READERS, read_rule_file
-from purport.ingest.rules.vocabulary import VOCABULARIES
+from purport.cli.output import print_json, working
 from purport.model.errors import PurportError
+from purport.model.rules import Rules
+
+if TYPE_CHECKING:
+    from purport.index.rules import Change
+
+FORMATS = ("purport", "solr", "querqy", "querqy-replace", "wordnet", "skos")  # their readers are slow to import
 
 
 def _set_name(context: click.Context, parameter: click.Parameter, name: str | None) -> str | None:
+    from purport.ingest.rules.native import SET_NAME
+
     if name is not None and not re.fullmatch(SET_NAME, name):
         raise click.BadParameter("use letters, digits, points and dashes")
     return name
 
 
-@click.group()
+@click.group(epilog=examples("purport rules import products rules.txt", "purport rules export products"))
 def rules() -> None:
     """Import synonyms and merchandising rules. Every proxy picks them up within seconds."""
 
 
-@rules.command("import")
+@rules.command(
+    "import",
+    epilog=examples(
+        "purport rules import products rules.txt --dry-run",
+        "purport rules import products synonyms.txt --format solr --set brands",
+    ),
+)
 @click.argument("index")
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
-@click.option(
-    "--format", type=click.Choice([*READERS, *VOCABULARIES]), help="The file's format. Told from its lines by default."
-)
+@click.option("--format", type=click.Choice(FORMATS), help="The file's format. Told from its lines by default.")
 @click.option("--set", "set_name", metavar="NAME", callback=_set_name, help="The set to replace. [default: the format]")
 @click.option("--strict", is_flag=True, help="Import nothing unless every line can be honoured.")
 @click.option("--dry-run", is_flag=True, help="Check the file and change nothing.")
@@ -53,11 +64,16 @@ def import_(
     It replaces the rules last imported in the same format, and keeps all others. To keep two files of one format, give
     each its own --set.
     """
-    parsed = read_rule_file(file, format, set_name)
-    change = import_rules(connect(upstream), index, parsed, strict, dry_run)
+    from purport.engine.client import connect
+    from purport.index.rules import import_rules
+    from purport.ingest.rules.read import read_rule_file
+
+    with working(f"Importing {file.name}"):
+        parsed = read_rule_file(file, format, set_name)
+        change = import_rules(connect(upstream), index, parsed, strict, dry_run)
     if as_json:
-        sets = {name: len(rules) for name, rules in change.after.sets.items()}
-        print_json({"sets": sets, "not_honoured": [{"line": line, "reason": why} for line, why in parsed.skipped]})
+        skipped = [{"line": line, "reason": why} for line, why in parsed.skipped]
+        print_json({"sets": _sizes(change.after), "not_honoured": skipped})
         return
     for line, reason in parsed.skipped:
         click.echo(f"{parsed.name}:{line}: not honoured: {reason}", err=True)
@@ -71,34 +87,53 @@ def import_(
     click.echo("Dry run: nothing was changed." if dry_run else f"These rules go live on {index!r} within seconds.")
 
 
-@rules.command()
+@rules.command(epilog=examples("purport rules export products rules.txt"))
 @click.argument("index")
 @click.argument("file", type=click.Path(dir_okay=False, allow_dash=True), default="-")
+@json_option
 @upstream_option
-def export(index: str, file: str, upstream: str) -> None:
+def export(index: str, file: str, as_json: bool, upstream: str) -> None:
     """Write all of an index's rules to FILE or standard output, in a form that `import` reads back."""
+    from purport.engine.client import connect
+    from purport.index.rules import attached_profile, load_rules
+    from purport.ingest.rules.native import write_native
+
     client = connect(upstream)
     if not (stored := load_rules(client, index)).sets:
         attached_profile(client, index)
-    with click.open_file(file, "wb", atomic=file != "-") as output:
-        output.write(write_native(stored).encode())
+    text = write_native(stored)
+    if file != "-" or not as_json:
+        with click.open_file(file, "wb", atomic=file != "-") as output:
+            output.write(text.encode())
+            output.flush()
+    if as_json:
+        print_json({"sets": _sizes(stored), **({"text": text} if file == "-" else {"file": file})})
 
 
-@rules.command()
+@rules.command(epilog=examples("purport rules clear products --set solr"))
 @click.argument("index")
 @click.option("--set", "set_name", metavar="NAME", help="Remove only this set.")
-@click.option("--yes", is_flag=True, help="Do not ask.")
+@click.option("--yes", "-y", is_flag=True, help="Do not ask.")
+@json_option
 @upstream_option
-def clear(index: str, set_name: str | None, yes: bool, upstream: str) -> None:
+def clear(index: str, set_name: str | None, yes: bool, as_json: bool, upstream: str) -> None:
     """Remove an index's rules."""
+    from purport.engine.client import connect
+    from purport.index.rules import load_rules, replace_sets
+
     client = connect(upstream)
     sets = load_rules(client, index).sets
     doomed = [name for name in sets if set_name in (None, name)]
     if not doomed:
         raise PurportError(f"{index!r} has no such rules. Its sets are: {', '.join(sets) or 'none'}.")
     if not yes:
-        click.confirm(f"Remove {sum(len(sets[name]) for name in doomed):,} rules from {index!r}?", abort=True)
-    _report(replace_sets(client, index, dict.fromkeys(doomed, ())))
+        click.confirm(f"Remove {sum(len(sets[name]) for name in doomed):,} rules from {index!r}?", abort=True, err=True)
+    change = replace_sets(client, index, dict.fromkeys(doomed, ()))
+    print_json({"sets": _sizes(change.after), "removed": doomed}) if as_json else _report(change)
+
+
+def _sizes(stored: Rules) -> dict[str, int]:
+    return {name: len(rules) for name, rules in stored.sets.items()}
 
 
 def _report(change: Change) -> None:

@@ -8,8 +8,9 @@ from typing import Any
 
 import click
 
-from purport.cli.options import settings_options, upstream_option
-from purport.engine.client import redacted, secret
+from purport.cli.help import examples
+from purport.cli.options import json_option, settings_options, upstream_option
+from purport.cli.output import tell
 from purport.model.errors import PurportError
 from purport.model.stopwatch import BUDGET
 from purport.proxy.config import Config
@@ -18,9 +19,18 @@ from purport.proxy.messages import MAX_BODY
 MEGABYTE = 1024 * 1024
 
 
-@click.command(context_settings={"show_default": True})
+@click.command(
+    context_settings={"show_default": True},
+    epilog=examples(
+        "purport serve --shadow",
+        "purport serve --rollout 10 --rollout-header X-Session",
+        "purport serve --host 0.0.0.0 --workers 4 --upstream https://node1:9200,https://node2:9200",
+    ),
+)
 @click.option("--host", default="127.0.0.1", envvar="PURPORT_HOST", help="The address to listen on.")
-@click.option("--port", type=click.IntRange(1, 65535), default=9201, envvar="PURPORT_PORT")
+@click.option(
+    "--port", type=click.IntRange(1, 65535), default=9201, envvar="PURPORT_PORT", help="The port to listen on."
+)
 @click.option(
     "--workers", type=click.IntRange(1), default=2, envvar="PURPORT_WORKERS", help="One for each core to use."
 )
@@ -51,16 +61,20 @@ MEGABYTE = 1024 * 1024
     metavar="HOST",
     help="Fetch the pictures of written products from here, as in cdn.example.com or *.example.com. May be repeated.",
 )
-def serve(host: str, port: int, workers: int, max_body_mb: int, **choices: Any) -> None:
+@json_option
+def serve(host: str, port: int, workers: int, max_body_mb: int, as_json: bool, **choices: Any) -> None:
     """Run the proxy. Point the site's OpenSearch or Elasticsearch client at it."""
+    from purport.engine.client import secret
+
     # Not options, since a command line shows in the list of processes.
     caller, admin = (secret(f"PURPORT_{role}_TOKEN") for role in ("CALLER", "ADMIN"))
     config = Config(**choices, max_body=max_body_mb * MEGABYTE, caller_token=caller, admin_token=admin)
-    run_proxy(config, host, port, workers)
+    run_proxy(config, host, port, workers, as_json)
 
 
-def run_proxy(config: Config, host: str, port: int, workers: int) -> None:
+def run_proxy(config: Config, host: str, port: int, workers: int, as_json: bool) -> None:
     """Serve until a signal says to stop, and then exit."""
+    from purport.engine.client import redacted
     from purport.proxy import server
     from purport.proxy.app import create_app
     from purport.proxy.counters import share_between_workers
@@ -75,12 +89,14 @@ def run_proxy(config: Config, host: str, port: int, workers: int) -> None:
         app = create_app(config)
         gateway = app.extensions["purport"]
         state = "ready" if gateway.catalogues.ready else "waiting for the cluster"
-        announcement = f"purport is {state} on http://{address}, in front of {redacted(config.upstream)}"
+        url, upstream = f"http://{address}", redacted(config.upstream)
+        announcement = f"purport is {state} on {url}, in front of {upstream}"
+        facts = {"url": url, "upstream": upstream, "ready": gateway.catalogues.ready}
         server.run(
             app,
             address,
             workers,
-            when_ready=lambda _: click.echo(announcement),
+            when_ready=lambda _: tell(as_json, announcement, **facts),
             post_worker_init=lambda _: gateway.start(),
             worker_exit=lambda _, worker: gateway.flush(),
         )

@@ -1,1 +1,4 @@
 """`purport demo`."""
+
+PROXY_PORT = 9201
+INDEX = "purport-demo"

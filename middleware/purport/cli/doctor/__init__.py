@@ -1,0 +1,1 @@
+"""`purport doctor`."""

@@ -29,6 +29,7 @@ CASES = [
     ("jacket with brown sleeves", "Brown-sleeved varsity jacket", "Brown jacket with sleeves"),
     ("yellow raincoat", "Hooded walking raincoat | color=yellow", "Raincoat with yellow buttons | color=blue"),
     ("burgundy scarf", "Long scarf | color=dark red", "Scarf | color=green"),
+    ("teal couch", "Deep corner sofa with storage | color=grey", "Teal dress | color=teal"),
     ("rose walker", "Notes on grammar | author=Rose Walker", "The walker and the rose | author=Tom Rose"),
     ("orange router", "Fibre router | brand=Orange", "Router with orange stripe | brand=Linko"),
     ("settee", "Two seat sofa", "Seat pad"),

@@ -42,6 +42,7 @@ class Weights:
     ally: float = 3.5
     name: float = 3.0  # for each of its words
     colour_field: float = 3.5
+    coloured_thing: float = 3.0  # makes up for the site's own score, which a colour earns in two fields
     denial: float = 1.5
     concept: float = 0.6  # from feedback, times its weight
     in_stock: float = 3.0

@@ -12,7 +12,7 @@ from purport.model.words import Colour, Name
 from purport.plan.plan import Plan, Term
 from purport.render.clauses import all_of, any_of, unless, worth
 from purport.render.exclusion import denial_clause
-from purport.render.places import Place, Places, scored
+from purport.render.places import Place, Places, anywhere, scored
 from purport.render.question import question_clauses
 from purport.render.sentence import likely_types
 from purport.render.stock import in_stock
@@ -47,7 +47,7 @@ class Signals:
             "as-written": self._as_written,
             "head": self._is_the_thing,
             "names": lambda: self._in_own_field(Name, self._weights.name),
-            "colours": lambda: self._in_own_field(Colour, self._weights.colour_field),
+            "colours": self._colours,
             "negation": self._denials,
             "questions": lambda: question_clauses(self._plan, self._target, self._places, self._terms.speller),
             "sentences": lambda: likely_types(self._plan.readings, self._target),
@@ -159,6 +159,16 @@ class Signals:
             if isinstance(meaning, kind) and (ways := self._terms.in_own_field(meaning)):
                 words = sum(term.meaning is meaning for term in self._plan.terms) if kind is Name else 1
                 yield scored((points * words * share, clause) for share, clause in ways)
+
+    def _colours(self) -> Iterator[Json]:
+        """The thing in another colour comes before another thing in that colour."""
+        head, title = self._plan.head, self._places.title
+        in_field = list(self._in_own_field(Colour, self._weights.colour_field))
+        if not (in_field and head and title):
+            yield from in_field
+            return
+        thing = anywhere(self._places.all, self._terms.wordings(head, title))
+        yield {"bool": {"must": worth(self._weights.coloured_thing * title.share, thing), "should": in_field}}
 
     def _same_variant(self) -> Iterator[Json]:
         """`red xl` in one variant beats `red` in one and `xl` in another."""

@@ -13,6 +13,7 @@ from learning import query_for, write_log
 from servers import PORT, PURPORT, Caller, purport, site_request
 from shops import SMALL, Shops, run
 
+from purport.cli.main import COMMANDS
 from purport.engine.embedded.home import default_home
 from purport.engine.embedded.node import free_port
 
@@ -20,6 +21,8 @@ TINY = 500
 
 
 def commands(shops: Shops) -> Iterator[Figure]:
+    for command in COMMANDS:
+        _seconds(command, "--help")  # compiles its modules
     large, small = (dict(_on_catalogue(shops, size)) for size in (SMALL, TINY))
     yield from (Figure(name, "s", seconds, small[name]) for name, seconds in large.items())
     demo = ("--no-serve", "--upstream", UPSTREAM, "--index", f"{shops.prefix}-demo")
@@ -47,9 +50,10 @@ def _on_catalogue(shops: Shops, size: int) -> Iterator[tuple[str, float]]:
         ("attach", shop.index),
         ("explain --index", shop.index, "oak desk under $200"),
         ("report", shop.index),
+        ("doctor",),
         ("rules import", shop.index, rules),
         ("rules export", shop.index),
-        ("rules clear", shop.index),
+        ("rules clear --yes", shop.index),
         ("eval --no-report", shop.index, clicks),
         ("learn --dry-run", shop.index, clicks),
         ("index load --no-vectors", managed, file),

@@ -10,6 +10,7 @@ import random
 import statistics
 import time
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from itertools import compress, pairwise
 
 import msgspec
@@ -20,12 +21,12 @@ from purport.catalogue.roles import detect_roles
 from purport.index.documents import Document
 from purport.index.surveyor import survey_here
 from purport.ingest.rules.read import read_rules
+from purport.model.options import Options
 from purport.model.profile import Profile
 from purport.model.roles import Overrides
 from purport.model.rules import Rules
 from purport.resources import load_lexicon
 from purport.rewrite import Rewriter
-from purport.understand.recogniser import Context
 from purport.understand.rules import RuleBook
 from purport.understand.tokens import phrase, tokenize
 
@@ -62,12 +63,7 @@ def rule_file() -> str:
 
 def time_step(step: str, queries: list[str], profile: bytes, rules: Rules) -> list[float]:
     rewriter = Rewriter(msgspec.json.decode(profile, type=Profile), rules=rules)
-    context = Context(rewriter.profile)
-
-    def read(query: str) -> object:
-        fired = rewriter._rules.fire(tokenize(query))
-        return rewriter._reader.read(fired.text, context, fired.literal)
-
+    read = partial(rewriter.interpreter.read, options=Options())
     return microseconds(read if step == "read" else rewriter.plan, queries)
 
 

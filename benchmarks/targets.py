@@ -7,6 +7,7 @@ once, in a process that has not seen it. Rows share indexes, so several together
 """
 
 import argparse
+import os
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -68,8 +69,10 @@ def main() -> None:
     client, missed = connect(UPSTREAM), 0
     print(columns("", "purport", "Baseline", "Better", "Target", ""))
     with scratch_name(client) as prefix, tempfile.TemporaryDirectory() as folder:
+        # An installed package has its bytecode, wherever the environment forbids writing any.
+        os.environ.update(PYTHONDONTWRITEBYTECODE="", PYTHONPYCACHEPREFIX=str(Path(folder, "bytecode")))
         shops = Shops(client, prefix, Path(folder), args.large, args.large_vectors)
-        for row in args.rows:
+        for row in filter(args.rows.__contains__, ROWS):  # in this order, since the last changes its indexes
             (measure, title), began = ROWS[row], time.monotonic()
             print(title, flush=True)
             for figure in measure(shops, **options.get(row, {})):

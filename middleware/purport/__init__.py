@@ -5,11 +5,19 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from purport.library import LiveRewriter
+    from purport.model.errors import PurportError
+    from purport.model.options import Options
     from purport.model.settings import Settings
     from purport.rewrite import Rewriter
 
-__all__ = ["LiveRewriter", "Rewriter", "Settings"]
-_HOMES = {"LiveRewriter": "library", "Rewriter": "rewrite", "Settings": "model.settings"}
+__all__ = ["LiveRewriter", "Options", "PurportError", "Rewriter", "Settings"]
+_HOMES = {
+    "LiveRewriter": "library",
+    "Options": "model.options",
+    "PurportError": "model.errors",
+    "Rewriter": "rewrite",
+    "Settings": "model.settings",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -29,7 +29,9 @@ GOOD, BAD = 0.5, 0.25  # shares of the query's best gain
 def require_trainable(profile: Profile) -> str:
     """The model to start from."""
     if not find_spec("sentence_transformers"):
-        raise PurportError("Training the encoder needs the train extra. Run: pip install 'purport[train]'")
+        raise PurportError(
+            "Training the encoder needs the train extra. Run, in purport's folder: pip install '.[train]'"
+        )
     if profile.encoder is None:
         raise PurportError(f"{profile.name!r} has no vectors. Run `purport index upgrade {profile.name}` first.")
     if not (find_model(profile.encoder).tokenizer.parent / WEIGHTS).exists():

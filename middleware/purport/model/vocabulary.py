@@ -35,9 +35,17 @@ class Vocabulary:
         return self.is_an_office or any(one.kind.intent is not Intent.PRODUCT for one in self.types)
 
     @cached_property
-    def name_starts(self) -> frozenset[str]:
-        """The first two words of every name, since a shopper may leave off its article."""
-        return frozenset(word for names in self.names.values() for name in names for word in name.split()[:2])
+    def name_keys(self) -> frozenset[str]:
+        """A rare word of each brand, author and category; never what may be its article, which shoppers leave off."""
+        names = (name.split() for role, names in self.names.items() if role is not Role.COLOUR for name in names)
+        return frozenset(
+            min(
+                words[len(words[0]) <= 3 and len(words) > 1 :],
+                key=lambda word: (word.isdigit(), self.words.get(word, 0)),
+            )
+            for words in names
+            if words
+        )
 
     def rarity(self, products: int) -> float:
         """The inverse document frequency of something that so many products have, from 0 to about 1."""

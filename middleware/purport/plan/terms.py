@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from purport.model.code import Code
@@ -19,7 +20,9 @@ from purport.understand.tokens import stem, tokenize
 
 WORDING_FEATURES = ("synonyms", "spelling", "joins", "relatives", "shades", "scans")
 MOST_WORDINGS = 24  # of one term, so that a huge synonym group stays under the cluster's clause limit
+MOST_KEPT = 10_000
 TELLING_LENGTH = 8  # a word so long is not near one of the catalogue's by chance
+_SHARE = attrgetter("share")
 
 
 class _Word(NamedTuple):
@@ -49,6 +52,11 @@ def _synonyms(synonym: Synonym, share: float) -> list[Wording]:
     return [Wording(phrase, share * weight, Origin.SYNONYM) for phrase, weight in synonym.alternatives]
 
 
+def _best(others: Sequence[Wording]) -> tuple[Wording, ...]:
+    best = {other.words: other for other in sorted(others, key=_SHARE)}
+    return tuple(sorted(best.values(), key=_SHARE, reverse=True)[:MOST_WORDINGS])
+
+
 def _is_nonsense(terms: list[Term]) -> bool:
     """Of several made-up words, a short one is likely to be a slip away from some word or other."""
     guesses = (Origin.CORRECTION, Origin.RELATED)
@@ -67,6 +75,7 @@ class TermMaker:
         self._vocabulary = profile.vocabulary
         self._grammar = grammar
         self._off = off
+        self._kin: dict[str, list[Wording]] = {}
         self.speller = Speller(profile.vocabulary, None if "scans" in off else profile.scans)
 
     def terms(
@@ -91,10 +100,10 @@ class TermMaker:
         spelled: list[Term] = []
         for at, word in enumerate(said):
             neighbours = (said[at - 1].text if at else "", said[at + 1].text if at + 1 < len(said) else "")
-            term = Term(word.first, word.last, word.text, word.text, 0, 0, (), meanings.get(word.first))
             is_aside = aside is not None and word.first > aside
             is_purpose = is_aside and text.words[word.first - 1] in self._grammar.purposes
-            term = term._replace(is_aside=is_aside, is_purpose=is_purpose)
+            meaning = meanings.get(word.first)
+            term = Term(word.first, word.last, word.text, word.text, 0, 0, (), meaning, False, is_aside, is_purpose)
             spelled += self._spelled(term, others[word], neighbours if corrects else None)
         if len(spelled) > len(said) or any(term.meant != term.typed for term in spelled):
             if not terms and _is_nonsense(spelled):
@@ -184,19 +193,29 @@ class TermMaker:
             return [term._replace(typed=part, meant=part, others=joined) for part in corrections[0].split()]
         shares = (self._weights.correction, self._weights.second_correction)
         others += [Wording(words, share, Origin.CORRECTION) for words, share in zip(corrections, shares, strict=False)]
-        if "joins" not in self._off:
-            spellings = [one for one in (word, *corrections[:1]) if len(one) > 4]
-            others += [Wording(words, 1, Origin.FORM) for one in spellings for words in speller.splits(one)]
-        if "relatives" not in self._off and not term.meaning:
-            others += [Wording(words, self._weights.relative, Origin.RELATED) for words in speller.relatives(word)]
+        others += self._splits(corrections[0]) if corrections else ()
+        others += self._splits(word) if term.meaning else self._kin_of(word)
         is_unknown = not speller.count(word)
         stand_ins = corrections or (known if is_unknown else [])
         return [term._replace(meant=stand_ins[0] if stand_ins else word, others=tuple(others), is_unknown=is_unknown)]
 
+    def _splits(self, word: str) -> list[Wording]:
+        if len(word) <= 4 or "joins" in self._off:
+            return []
+        return [Wording(words, 1, Origin.FORM) for words in self.speller.splits(word)]
+
+    def _kin_of(self, word: str) -> list[Wording]:
+        """Its splits and relatives. Those of the first words that are asked for, the common ones, are kept."""
+        if (kin := self._kin.get(word)) is None:
+            relatives = () if "relatives" in self._off else self.speller.relatives(word)
+            kin = self._splits(word) + [Wording(words, self._weights.relative, Origin.RELATED) for words in relatives]
+            if len(self._kin) < MOST_KEPT and word in self._vocabulary.words:
+                self._kin[word] = kin
+        return kin
+
     def _weighed(self, term: Term) -> Term:
         vocabulary, root = self._vocabulary, stem(term.meant)
-        best = {other.words: other for other in sorted(term.others, key=lambda other: other.share)}
-        others = sorted(best.values(), key=lambda other: -other.share)[:MOST_WORDINGS]
+        others = _best(term.others) if len(term.others) > 1 else term.others
         alike = [self.speller.count(other.words) for other in others if other.origin is not Origin.RELATED]
         in_titles = vocabulary.title_stems.get(root, 0)
         rarity = vocabulary.rarity(in_titles or max(self.speller.count(term.meant), *alike, 0))
@@ -206,4 +225,4 @@ class TermMaker:
             weight = self._weights.word + self._weights.word_rarity * rarity
             weight += self._weights.opener * vocabulary.share(vocabulary.openers, root)
             weight += self._weights.colour_word * isinstance(term.meaning, Colour)
-        return term._replace(weight=weight, products=self.speller.count(term.typed) + sum(alike), others=tuple(others))
+        return Term(*term[:4], weight, self.speller.count(term.typed) + sum(alike), others, *term[7:])

@@ -22,14 +22,13 @@ class Names:
 
     def __call__(self, text: Text, context: Context) -> Iterable[Reading[Name]]:
         vocabulary = context.profile.vocabulary
-        return () if vocabulary.name_starts.isdisjoint(text.words) else self._read(text, vocabulary)
+        return () if vocabulary.name_keys.isdisjoint(text.words) else self._read(text, vocabulary)
 
     def _read(self, text: Text, vocabulary: Vocabulary) -> Iterator[Reading[Name]]:
         listed = [(role, vocabulary.names[role]) for role in _ROLES if role in vocabulary.names]
         places = [at for at, token in enumerate(text.tokens) if token.shape is not Shape.MARK]
-        for start, first in enumerate(places):
-            if text.words[first] not in vocabulary.name_starts:
-                continue
+        keys = [start for start, at in enumerate(places) if text.words[at] in vocabulary.name_keys]
+        for start, first in enumerate(places[: keys[-1] + 1] if keys else ()):
             name = ""
             for at in places[start : start + LONGEST_NAME]:
                 name = f"{name} {text.words[at]}".lstrip()

@@ -35,8 +35,7 @@ class Phrases(Generic[V]):
 
     @property
     def triggers(self) -> Triggers:
-        """The longest word of each phrase, which is likely to be its rarest."""
-        return Triggers(frozenset(max(words, key=len) for words in self._values))
+        return Triggers.of_phrases(self._values)
 
     def at(self, words: Words, first: int) -> Match[V] | None:
         """The longest phrase that starts at a word."""

@@ -1,6 +1,6 @@
 """What a recogniser is given, and what it gives back."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Protocol
@@ -27,6 +27,15 @@ class Triggers:
 
     words: frozenset[str] = frozenset()
     patterns: tuple[str, ...] = ()  # regular expressions that match at the start of a token's text
+
+    @staticmethod
+    def of_phrases(phrases: Iterable[Sequence[str]]) -> "Triggers":
+        """A word of each phrase: one that is a trigger already, or else its longest, which is likely to be rare."""
+        chosen: set[str] = set()
+        for words in sorted(phrases, key=len):
+            if chosen.isdisjoint(words):
+                chosen.add(max(words, key=len))
+        return Triggers(frozenset(chosen))
 
     def __or__(self, other: "Triggers") -> "Triggers":
         return Triggers(self.words | other.words, self.patterns + other.patterns)

@@ -51,12 +51,13 @@ def test_the_layout_is_still_json(value):
     assert json.loads("\n".join(lay_out(value))) == value
 
 
-def test_people_and_times_are_the_callers(cluster_url, index_name, tmp_path):
-    file = tmp_path / "office.jsonl"
-    file.write_text("".join(json.dumps(item) + "\n" for item in office_items()))
+def test_people_and_times_are_the_callers(client, cluster_url, index_name):
+    client.bulk(
+        index=index_name, body=[line for item in office_items() for line in ({"index": {}}, item)], refresh=True
+    )
     cluster = ("--upstream", cluster_url)
-    assert purport("index", "load", index_name, file, "--no-vectors", *cluster).exit_code == 0
-    caller = ("--user", USER, "--time-zone", "Asia/Tokyo", "--now", "2026-03-18T23:00:00Z")
+    assert purport("attach", index_name, *cluster).exit_code == 0
+    caller = ("--user", USER, "--time-zone", "Asia/Tokyo", "--now", "2026-03-18T23:00:00Z", "--off", "parser")
     shown = explain("emails I sent yesterday", "--index", index_name, *cluster, *caller).stdout
     assert [mark for mark in ("^ intent", "^ person", "^ date", "2026-03-18T00:00:00+09:00") if mark not in shown] == []
     assert "unapplied" not in shown

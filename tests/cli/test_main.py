@@ -13,6 +13,7 @@ from pathlib import Path
 import click
 import pytest
 from opensearchpy import exceptions
+from opensearchpy.helpers import ScanError
 
 from purport.cli.failures import describe
 from purport.cli.main import COMMANDS
@@ -97,7 +98,17 @@ def test_a_mistaken_url_says_how_to_write_one(name, files):
     assert "s3cret" not in result.output
 
 
-def test_results_are_json_alone(client, cluster_url, index_name, files):
+@pytest.mark.parametrize(
+    "name", [name for name in OF_THE_CLUSTER if "shop" in arguments_of(name)] + ["doctor", "report"]
+)
+def test_an_empty_name_does_not_mean_every_index(name, files):
+    arguments = [one if one != "shop" else "" for one in arguments_of(name)]
+    result = purport(*arguments, *[""] * ("" not in arguments), "--upstream", f"127.0.0.1:{free_port()}")
+    assert (result.exit_code, result.stderr.split(": ")[-1]) == (2, "it is empty.\n")
+
+
+def test_results_are_json_alone(client, cluster_url, index_name, files, monkeypatch):
+    monkeypatch.setenv("PURPORT_HOME", str(Path.cwd()))
     create_shop(client, index_name)
     for line, key in [
         ("attach INDEX", "roles"),
@@ -109,6 +120,7 @@ def test_results_are_json_alone(client, cluster_url, index_name, files):
         ("resume", "was_paused"),
         ("report INDEX", "searches"),
         ("completion zsh", "script"),
+        ("engine down", "stopped"),
         ("detach INDEX", "detached"),
     ]:
         result = purport(*line.replace("INDEX", index_name).split(), "--json", env={"PURPORT_UPSTREAM": cluster_url})
@@ -144,6 +156,7 @@ def test_the_rule_formats_are_those_that_have_readers():
         (exceptions.AuthenticationException(401, "Unauthorized", None), "refused the credentials", 3),
         (exceptions.AuthorizationException(403, "security_exception", REFUSAL), "no permissions for", 3),
         (exceptions.TransportError(502, "<html>\n<h1>Bad Gateway</h1>", None), "502: <html> <h1>Bad Gateway", 1),
+        (ScanError("id", "Scroll request has only succeeded on 1 shard"), "Some shards failed", 1),
         (exceptions.ConnectionTimeout("TIMEOUT", "timed out", None), "in time", 3),
     ],
 )

@@ -10,7 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from purport.cli.help import examples
-from purport.cli.options import json_option, upstream_option
+from purport.cli.options import INDEX, json_option, upstream_option
 from purport.cli.output import console, print_json, printable, progress, warn
 from purport.cli.overrides import override_options, overrides_from
 from purport.model.errors import PurportError
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
         "purport attach 'products_*' --price-unit cents --currency USD",
     )
 )
-@click.argument("name", metavar="INDEX")
+@click.argument("name", type=INDEX, metavar="INDEX")
 @override_options
 @upstream_option
 @json_option
@@ -55,7 +55,7 @@ def attach(name: str, upstream: str, as_json: bool, **options: Any) -> None:
     if not profile.roles.of(Role.TITLE):
         warn("No title field was found. Name one in a --config file.")
     console.print(f"\nAttached {name}: {profile.vocabulary.products:,} products.", markup=False)
-    console.print("Next: `purport serve --shadow` records what would change, and `purport serve` changes it.")
+    click.echo("Next: `purport serve --shadow` records what would change, and `purport serve` changes it.")
 
 
 def _attach_showing(client: OpenSearch, name: str, overrides: Overrides) -> Profile:
@@ -78,7 +78,7 @@ def _attach_asking(client: OpenSearch, name: str, overrides: Overrides) -> Profi
 
 
 @click.command(epilog=examples("purport detach products"))
-@click.argument("name", metavar="INDEX")
+@click.argument("name", type=INDEX, metavar="INDEX")
 @click.option("--yes", "-y", is_flag=True, help="Delete its rules too, and with the last index the logs.")
 @upstream_option
 @json_option

@@ -2,7 +2,7 @@
 
 import click
 
-from purport.cli.help import examples
+from purport.cli.help import Group, examples
 from purport.cli.options import json_option
 from purport.cli.output import progress, tell, warn, working
 from purport.engine.embedded.home import default_home
@@ -11,7 +11,7 @@ from purport.engine.embedded.software import DEFAULT_VERSION, RELEASES
 from purport.model.errors import PurportError
 
 
-@click.group(epilog=examples("purport engine up", "purport engine down"))
+@click.group(cls=Group, epilog=examples("purport engine up", "purport engine down"))
 def engine() -> None:
     """Start or stop a local OpenSearch with k-NN. Its files are kept in PURPORT_HOME, if that is set."""
 

@@ -7,7 +7,7 @@ import click
 
 from purport.cli.feedback import feedback_options, request_option
 from purport.cli.help import examples
-from purport.cli.options import json_option, settings_options, upstream_option
+from purport.cli.options import INDEX, json_option, settings_options, upstream_option
 
 
 @click.command(
@@ -18,7 +18,7 @@ from purport.cli.options import json_option, settings_options, upstream_option
         "purport eval products clicks.csv.gz --fail-under 0.7 --no-report",
     ),
 )
-@click.argument("index")
+@click.argument("index", type=INDEX)
 @feedback_options
 @request_option
 @click.option("-k", type=click.IntRange(1, 1000), default=10, help="How many hits are scored.")

@@ -12,8 +12,8 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from purport.cli.help import examples
-from purport.cli.options import json_option, settings_options, upstream_option
-from purport.cli.output import console, print_json, printable, warn
+from purport.cli.options import INDEX, json_option, settings_options, upstream_option
+from purport.cli.output import console, print_json, printable, warn, working
 from purport.model.errors import PurportError
 from purport.model.json import Json
 from purport.model.settings import Settings
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 COLOURS = ("cyan", "magenta", "green", "yellow", "blue")
 WIDTH = 110
+TIMES = ("%Y-%m-%d", "%Y-%m-%dT%H:%M", "%Y-%m-%dT%H:%M:%S", "%Y-%m-%dT%H:%M:%S%z")
 MARKED = {"readings": "reading", "synonyms": "synonym", "corrections": "spelling", "rules": "rule"}
 
 
@@ -36,18 +37,16 @@ MARKED = {"readings": "reading", "synonyms": "synonym", "corrections": "spelling
     ),
 )
 @click.argument("text")
-@click.option(
-    "--index", metavar="INDEX", help="Use this index's fields, names and rules. Without it, no cluster is needed."
-)
+@click.option("--index", type=INDEX, help="Use this index's fields, names and rules. Without it, no cluster is needed.")
 @click.option("--user", metavar="NAME", help="Who `I` and `my` are, as the index's fields name them.")
 @click.option("--time-zone", metavar="ZONE", help="Where `today` is, such as Europe/Berlin.  [default: UTC]")
-@click.option("--now", metavar="TIME", help="The time to read dates from, such as 2026-03-18T09:00:00.")
+@click.option(
+    "--now", type=click.DateTime(TIMES), metavar="TIME", help="Read dates as of then, as in 2026-03-18T09:00."
+)
 @json_option
 @upstream_option
 @settings_options
-def explain(
-    text: str, index: str | None, as_json: bool, upstream: str, settings: Settings, **caller: str | None
-) -> None:
+def explain(text: str, index: str | None, as_json: bool, upstream: str, settings: Settings, **caller: object) -> None:
     """Show how TEXT is read, and the query that it becomes.
 
     Put TEXT in single quotes, or the shell takes $100 for a variable.
@@ -58,9 +57,7 @@ def explain(
     try:
         options = msgspec.convert(caller, Options)
     except msgspec.ValidationError:
-        raise click.UsageError(
-            "Write --time-zone as in Europe/Berlin, --now as in 2026-03-18T09:00:00, and --user as one name."
-        ) from None
+        raise click.UsageError("Write --time-zone as in Europe/Berlin, and --user as one name.") from None
     if any(caller.values()) and not index:
         warn("People and times are read against an index's fields. Name one with --index.")
     rewriter = stored_rewriter(upstream, index, settings) if index else Rewriter(settings=settings)
@@ -82,7 +79,8 @@ def stored_rewriter(upstream: str, index: str, settings: Settings) -> Rewriter:
     from purport.library import Catalogues
 
     catalogues = Catalogues(connect(upstream), settings)
-    catalogues.refresh()
+    with working("Loading the profiles"):
+        catalogues.refresh()
     if rewriter := catalogues.rewriter(index):
         return rewriter
     raise PurportError(f"purport does not know the index {index!r}. Run `purport attach {index}` first.")
@@ -98,7 +96,7 @@ def draw(explanation: Json) -> Iterator[Text]:
         indent = " " * cell_len(text[: mark["start"]])
         underline = "^" * cell_len(text[mark["start"] : mark["end"]])
         note = "".join(f" ({key}: {mark[key]})" for key in ("origin", "unapplied") if mark.get(key))
-        label = mark["label"].removeprefix(f"{mark['kind']}: ")
+        label = mark["label"].removeprefix(f"{mark['kind']}: ").removeprefix("answer: ")
         yield Text(printable(f"{indent}{underline} {mark['kind']}: {label}{note}"), colour)
     if not marks:
         yield Text("Nothing to read: these are searched as words.", "dim")

@@ -86,6 +86,7 @@ def _failure(error: BaseException) -> Failure | None:
 
 def _cluster_failure(error: BaseException) -> Failure | None:
     from opensearchpy import exceptions  # slow to import, and most runs never get here
+    from opensearchpy.helpers import ScanError
 
     match error:
         case exceptions.SSLError():
@@ -107,6 +108,8 @@ def _cluster_failure(error: BaseException) -> Failure | None:
         case exceptions.TransportError():
             reason = _reason(error.info) or shorten(str(error.error), 200)
             return Failure(f"The cluster answered {error.status_code}: {reason}")
+        case ScanError():
+            return Failure("Some shards failed while the index was being read. Check its health and try again.")
         case exceptions.SerializationError():
             message = "The answer was not JSON. Check that --upstream names an OpenSearch or Elasticsearch cluster."
         case _:

@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, Any
 import click
 import msgspec
 
-from purport.cli.help import examples
-from purport.cli.options import Command, json_option, upstream_option
+from purport.cli.help import Group, examples
+from purport.cli.options import INDEX, Command, json_option, upstream_option
 from purport.cli.output import print_json, progress, warn
 from purport.cli.overrides import override_options, overrides_from
 from purport.index.user import User
@@ -45,7 +45,7 @@ def choice_options(command: Command) -> Command:
 
 
 def index_command(*shown: str) -> Callable[[Any], click.Command]:
-    command, argument = index.command(epilog=examples(*shown)), click.argument("name", metavar="INDEX")
+    command, argument = index.command(epilog=examples(*shown)), click.argument("name", type=INDEX, metavar="INDEX")
     return lambda function: command(argument(json_option(upstream_option(function))))
 
 
@@ -112,7 +112,7 @@ def _await_proxies() -> None:
     time.sleep(PROXY_LAG)
 
 
-@click.group(epilog=examples("purport index load products catalogue.csv", "purport index upgrade products"))
+@click.group(cls=Group, epilog=examples("purport index load products catalogue.csv", "purport index upgrade products"))
 def index() -> None:
     """Load and look after managed indexes."""
 

@@ -7,7 +7,7 @@ import click
 
 from purport.cli.feedback import feedback_options, request_option
 from purport.cli.help import examples
-from purport.cli.options import json_option, settings_options, upstream_option
+from purport.cli.options import INDEX, json_option, settings_options, upstream_option
 
 
 @click.command(
@@ -17,7 +17,7 @@ from purport.cli.options import json_option, settings_options, upstream_option
         "purport learn products --rollback",
     )
 )
-@click.argument("index")
+@click.argument("index", type=INDEX)
 @feedback_options
 @request_option
 @click.option(

@@ -15,6 +15,17 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 DEFAULT_UPSTREAM = "http://127.0.0.1:9200"
 
 
+class _IndexName(click.ParamType[str]):
+    name = "index"
+
+    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        """An unset shell variable gives an empty name, which the cluster takes for every index."""
+        return value if value.strip() else self.fail("it is empty.", param, ctx)
+
+
+INDEX = _IndexName()
+
+
 def _export(_: click.Context, option: click.Parameter, value: str | None) -> None:
     """Connection settings live in the environment, where `connect` and child processes both find them."""
     if value:

@@ -10,7 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from purport.cli.help import examples
-from purport.cli.options import json_option, upstream_option
+from purport.cli.options import INDEX, json_option, upstream_option
 from purport.cli.output import console, print_json, printable, working
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 @click.command(epilog=examples("purport report", "purport report products --days 1"))
-@click.argument("index", required=False)
+@click.argument("index", type=INDEX, required=False)
 @click.option(
     "--days", type=click.FloatRange(0, 3650, min_open=True), default=7, show_default=True, help="How far back."
 )

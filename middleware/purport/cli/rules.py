@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from purport.cli.help import examples
-from purport.cli.options import json_option, upstream_option
+from purport.cli.help import Group, examples
+from purport.cli.options import INDEX, json_option, upstream_option
 from purport.cli.output import print_json, working
 from purport.model.errors import PurportError
 from purport.model.rules import Rules
@@ -29,7 +29,7 @@ def _set_name(context: click.Context, parameter: click.Parameter, name: str | No
     return name
 
 
-@click.group(epilog=examples("purport rules import products rules.txt", "purport rules export products"))
+@click.group(cls=Group, epilog=examples("purport rules import products rules.txt", "purport rules export products"))
 def rules() -> None:
     """Import synonyms and merchandising rules. Every proxy picks them up within seconds."""
 
@@ -41,7 +41,7 @@ def rules() -> None:
         "purport rules import products synonyms.txt --format solr --set brands",
     ),
 )
-@click.argument("index")
+@click.argument("index", type=INDEX)
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--format", type=click.Choice(FORMATS), help="The file's format. Told from its lines by default.")
 @click.option("--set", "set_name", metavar="NAME", callback=_set_name, help="The set to replace. [default: the format]")
@@ -88,7 +88,7 @@ def import_(
 
 
 @rules.command(epilog=examples("purport rules export products rules.txt"))
-@click.argument("index")
+@click.argument("index", type=INDEX)
 @click.argument("file", type=click.Path(dir_okay=False, allow_dash=True), default="-")
 @json_option
 @upstream_option
@@ -98,6 +98,8 @@ def export(index: str, file: str, as_json: bool, upstream: str) -> None:
     from purport.index.rules import attached_profile, load_rules
     from purport.ingest.rules.native import write_native
 
+    if not Path(file).parent.is_dir():
+        raise click.BadParameter(f"There is no folder {str(Path(file).parent)!r}.", param_hint="FILE")
     client = connect(upstream)
     if not (stored := load_rules(client, index)).sets:
         attached_profile(client, index)
@@ -111,7 +113,7 @@ def export(index: str, file: str, as_json: bool, upstream: str) -> None:
 
 
 @rules.command(epilog=examples("purport rules clear products --set solr"))
-@click.argument("index")
+@click.argument("index", type=INDEX)
 @click.option("--set", "set_name", metavar="NAME", help="Remove only this set.")
 @click.option("--yes", "-y", is_flag=True, help="Do not ask.")
 @json_option

@@ -108,7 +108,7 @@ def run_proxy(config: Config, host: str, port: int, workers: int, as_json: bool)
 def _check_address(config: Config, host: str, port: int) -> None:
     """Fail now, with a reason, and not after the profiles have loaded."""
     from purport.engine.client import Cluster
-    from purport.proxy.signing import is_loopback
+    from purport.proxy.access import is_loopback
 
     cluster = Cluster.at(config.upstream)
     if cluster.aws_region and not config.caller_token and not is_loopback(host):

@@ -1,4 +1,4 @@
-"""All the checks in order. One that cannot be made is a finding too, and the rest go on."""
+"""All the checks in order. Once connected, one that cannot be made is a finding too, and the rest go on."""
 
 from collections.abc import Iterator, Sequence
 
@@ -16,17 +16,16 @@ TIMEOUT = 20  # seconds
 
 
 def examine(upstream: str, names: Sequence[str]) -> Iterator[Finding]:
-    plugins = list(software.recognisers())
-    profiles: list[Profile] = []
     try:
         client = connect(upstream, TIMEOUT)
         yield from cluster.connection(client, redacted(upstream))
     except (PurportError, OpenSearchException) as error:
         yield _failed("connection", error)
-    else:
-        yield from _attempted("health", cluster.health(client))
-        yield from _in_the_cluster(client, names, profiles)
-    yield from plugins
+        return
+    yield from _attempted("health", cluster.health(client))
+    profiles: list[Profile] = []
+    yield from _in_the_cluster(client, names, profiles)
+    yield from software.recognisers()
     yield from software.text_models(profiles)
     yield from software.pictures(profiles)
     yield software.parser(profiles)

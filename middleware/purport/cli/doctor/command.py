@@ -6,14 +6,14 @@ from rich.text import Text
 from purport.cli.doctor.finding import Finding
 from purport.cli.failures import Exit
 from purport.cli.help import examples
-from purport.cli.options import json_option, upstream_option
+from purport.cli.options import INDEX, json_option, upstream_option
 from purport.cli.output import console, print_json, printable, working
 
 STYLES = {"ok": "green", "note": "dim", "warning": "yellow", "failed": "bold red"}
 
 
 @click.command(epilog=examples("purport doctor", "purport doctor products --upstream https://search.internal:9200"))
-@click.argument("indexes", metavar="[INDEX]...", nargs=-1)
+@click.argument("indexes", type=INDEX, metavar="[INDEX]...", nargs=-1)
 @json_option
 @upstream_option
 @click.pass_context

@@ -30,7 +30,7 @@ def examine(client: OpenSearch, asked: str, known: list[str], profiles: list[Pro
         fix = f"Create it again, or run `purport detach {quoted}`."
         yield Finding(check, "warning", "It has a profile, but the cluster no longer has it.", fix)
         return
-    is_managed = any([read_manifest(mapping) for mapping in read_mappings(client, source).values()])  # noqa: C419
+    is_managed = any(map(read_manifest, read_mappings(client, source).values()))
     renew = f"Run `purport {'index sync' if is_managed else 'attach'} {quoted}`."
     try:
         profile = load_profile(client, name)
@@ -51,7 +51,7 @@ def examine(client: OpenSearch, asked: str, known: list[str], profiles: list[Pro
         yield Finding(check, "warning", detail, f"{renew} A running proxy renews the profile by itself.")
     if not (profile.roles.prices or profile.vocabulary.is_an_office):
         fix = f"Run `purport {'index upgrade' if is_managed else 'attach'} {quoted} --price-field FIELD`."
-        yield Finding(check, "warning", "It has no price field, so typed prices do not filter.", fix)
+        yield Finding(check, "note", "It has no price field, so typed prices do not filter.", fix)
     yield from _others(StateStore(client), check, name)
 
 

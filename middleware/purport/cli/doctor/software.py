@@ -36,7 +36,7 @@ def text_models(profiles: Sequence[Profile]) -> Iterator[Finding]:
         yield _model("text model", model, index, load_encoder, download)
     if not users:
         state = "is here" if is_here(DEFAULT_MODEL) else "is downloaded by the first `purport index load`"
-        yield Finding("text model", "ok", f"No index needs one. {DEFAULT_MODEL} {state}.")
+        yield Finding("text model", "ok", f"No index above needs one. {DEFAULT_MODEL} {state}.")
 
 
 def _model(check: str, model: str, index: str, load: Callable[[str], object], download: str) -> Finding:
@@ -83,7 +83,7 @@ def parser(profiles: Sequence[Profile]) -> Finding:
     fix = "Run `purport parser`."
     if not any(profile.vocabulary.is_an_office for profile in profiles):
         return Finding(
-            "parser", "ok", f"No index needs it. {PIPELINE} is {'' if find_spec(PIPELINE) else 'not '}installed."
+            "parser", "ok", f"No index above needs it. {PIPELINE} is {'' if find_spec(PIPELINE) else 'not '}installed."
         )
     if find_spec(PIPELINE) is None:
         return Finding("parser", "warning", f"{PIPELINE} is not installed, so office requests are read less well.", fix)

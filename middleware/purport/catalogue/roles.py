@@ -7,7 +7,7 @@ from statistics import mean
 
 from purport.catalogue.product import TEXT_ROLES
 from purport.catalogue.roles_columns import Column, filled, read_columns
-from purport.catalogue.roles_content import content_roles, whole_days
+from purport.catalogue.roles_content import content_roles, epochs, whole_days
 from purport.catalogue.roles_names import SERIAL, UNKNOWN, Names
 from purport.catalogue.roles_price import detect_prices
 from purport.catalogue.schema import is_listed
@@ -49,8 +49,8 @@ def detect_roles(schema: Schema | None, samples: Sequence[Json], overrides: Over
     priced = free if overrides.price_field else _of_parents(free, samples)
     prices, currency = detect_prices(priced, samples, overrides, names)
     fields = {role: paths for role, paths in (fields | overrides.fields).items() if paths}
-    dated = {path for role in DATES for path in fields.get(role, ())}
-    return Roles(fields, prices, currency, whole_days([column for column in columns if column.path in dated]))
+    dated = [column for column in columns if any(column.path in fields.get(role, ()) for role in DATES)]
+    return Roles(fields, prices, currency, whole_days(dated), epochs(dated))
 
 
 def _of_parents(columns: list[Column], samples: Sequence[Json]) -> list[Column]:

@@ -48,6 +48,12 @@ def detect_prices(
     return tuple(prices), overrides.currency or prices[0].currency or currency
 
 
+def low_price(columns: list[Column], price: PriceField) -> float:
+    """The fifth percentile; 0 where it is not known."""
+    amounts = sorted(amount for column in columns if _name(column) == price.name for amount in column.numbers())
+    return amounts[len(amounts) // 20] / price.scale if amounts and not price.is_attribute else 0
+
+
 def _among_attributes(rows: list[Column], overrides: Overrides, currency: str | None) -> tuple[PriceField, ...]:
     rows = [column for column in rows if overrides.price_field in (None, column.path, _name(column))]
     chosen = [column for column in rows if [column.row] == list(overrides.price_where.items())]

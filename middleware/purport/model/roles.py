@@ -34,6 +34,7 @@ class Role(StrEnum):
 
 
 PEOPLE = (Role.SENDER, Role.RECIPIENT, Role.AUTHOR, Role.SHARED_WITH, Role.ATTENDEES, Role.PEOPLE)
+CORRESPONDENTS = (Role.SENDER, Role.RECIPIENT, Role.SHARED_WITH, Role.ATTENDEES)
 DATES = (Role.DATE, Role.SENT, Role.MODIFIED, Role.START, Role.DUE)
 
 
@@ -54,6 +55,10 @@ class Roles:
     prices: tuple[PriceField, ...] = ()  # the default first; a request can show that another applies
     currency: str | None = None  # ISO 4217
     whole_days: tuple[str, ...] = ()  # date fields with no time of day
+    low_price: float = field(default=0, compare=False)  # one sampled product in twenty costs less
+    epochs: dict[str, int] = field(
+        default_factory=dict
+    )  # date fields that are plain numbers, with their units a second
 
     def of(self, role: Role) -> tuple[str, ...]:
         return self.fields.get(role, ())

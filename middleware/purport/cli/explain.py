@@ -79,8 +79,8 @@ def stored_rewriter(upstream: str, index: str, settings: Settings) -> Rewriter:
     from purport.library import Catalogues
 
     catalogues = Catalogues(connect(upstream), settings)
-    with working("Loading the profiles"):
-        catalogues.refresh()
+    with working("Loading the profile"):
+        catalogues.refresh(only=index)
     if rewriter := catalogues.rewriter(index):
         return rewriter
     raise PurportError(f"purport does not know the index {index!r}. Run `purport attach {index}` first.")

@@ -97,8 +97,8 @@ class Catalogues:
     def stop(self) -> None:
         self._stopped.set()
 
-    def refresh(self) -> None:
-        """Raises when the cluster cannot be read, and then leaves all as it was."""
+    def refresh(self, only: str | None = None) -> None:
+        """Raises when the cluster cannot be read, and then leaves all as it was. `only` names the one index wanted."""
         with self._refreshing:
             revisions, old = self._store.revisions(), self._snapshot
             attached = {
@@ -110,7 +110,8 @@ class Catalogues:
                 if kind == "profile"
             }
             names = read_names(self._client, attached)
-            entries = {name: self._entry(name, revisions, names) for name in attached}
+            wanted = attached if only is None else filter(None, [names.profile_for(only)])
+            entries = {name: self._entry(name, revisions, names) for name in wanted}
             if names != old.names or entries != old.entries:
                 self._snapshot = _Snapshot(names, entries)
             self._revisions, self.paused, self.ready = revisions, ("switch", "paused") in revisions, True

@@ -50,7 +50,7 @@ def _on_catalogue(shops: Shops, size: int) -> Iterator[tuple[str, float]]:
         ("attach", shop.index),
         ("explain --index", shop.index, "oak desk under $200"),
         ("report", shop.index),
-        ("doctor",),
+        ("doctor", shop.index),
         ("rules import", shop.index, rules),
         ("rules export", shop.index),
         ("rules clear --yes", shop.index),

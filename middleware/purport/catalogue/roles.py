@@ -9,7 +9,7 @@ from purport.catalogue.product import TEXT_ROLES
 from purport.catalogue.roles_columns import Column, filled, read_columns
 from purport.catalogue.roles_content import content_roles, epochs, whole_days
 from purport.catalogue.roles_names import SERIAL, UNKNOWN, Names
-from purport.catalogue.roles_price import detect_prices
+from purport.catalogue.roles_price import detect_prices, low_price
 from purport.catalogue.schema import is_listed
 from purport.model.errors import PurportError
 from purport.model.json import Json
@@ -50,7 +50,9 @@ def detect_roles(schema: Schema | None, samples: Sequence[Json], overrides: Over
     prices, currency = detect_prices(priced, samples, overrides, names)
     fields = {role: paths for role, paths in (fields | overrides.fields).items() if paths}
     dated = [column for column in columns if any(column.path in fields.get(role, ()) for role in DATES)]
-    return Roles(fields, prices, currency, whole_days(dated), epochs(dated))
+    return Roles(
+        fields, prices, currency, whole_days(dated), low_price(columns, prices[0]) if prices else 0, epochs(dated)
+    )
 
 
 def _of_parents(columns: list[Column], samples: Sequence[Json]) -> list[Column]:

@@ -56,9 +56,7 @@ class Roles:
     currency: str | None = None  # ISO 4217
     whole_days: tuple[str, ...] = ()  # date fields with no time of day
     low_price: float = field(default=0, compare=False)  # one sampled product in twenty costs less
-    epochs: dict[str, int] = field(
-        default_factory=dict
-    )  # date fields that are plain numbers, with their units a second
+    epochs: dict[str, int] = field(default_factory=dict)  # dates that are plain numbers, and their units a second
 
     def of(self, role: Role) -> tuple[str, ...]:
         return self.fields.get(role, ())

@@ -4,15 +4,15 @@ fashion  `<colour> <type>` against the catalogue's labels, with each title reduc
          `vision/` and `understand/hues.py` were chosen on half of the types; the other half is held out.
 photos   Colour-object phrases from COCO captions. A photo is relevant if one of its captions has the phrase. The bag of
          tags holds the same objects and colours that purport saw, unpaired, and is searched with BM25.
-speed    On one core, beside transformers with the same models. Give the path of a Python that has it.
+speed    A second of CPU time, beside transformers with the same models. Give the path of a Python that has it.
 """
 
 import argparse
+import os
 import re
 import statistics
 import subprocess
 import tempfile
-import time
 import zipfile
 from collections import Counter, defaultdict
 from pathlib import Path
@@ -135,12 +135,17 @@ def analyse(path):
     return find_parts(picture, load_looker().see(picture)[1], found)
 
 
+def cpu_seconds():
+    """With those of finished programs, such as Tesseract."""
+    return sum(os.times()[:4])
+
+
 def rate(work, paths):
     work(paths[0])
-    began = time.perf_counter()
+    began = cpu_seconds()
     for path in paths:
         work(path)
-    return len(paths) / (time.perf_counter() - began)
+    return len(paths) / (cpu_seconds() - began)
 
 
 def speed(folder, python):

@@ -16,8 +16,8 @@ steps = {
 }
 for label, (read, some) in steps.items():
     read(some[0])
-    began = time.perf_counter()
+    began = time.process_time()
     for path in some:
         read(path)
-    seconds += (time.perf_counter() - began) / len(some)
+    seconds += (time.process_time() - began) / len(some)
     print(f"  transformers, {label}: {1 / seconds:.2f} a second")

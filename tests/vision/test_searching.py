@@ -36,6 +36,7 @@ SHOP = {
     "yellow-shirt": ("Shirt", model(YELLOW, GREEN, full_length=True)),
     "green-trousers": ("Trousers", model(YELLOW, GREEN, full_length=True)),
     "yellow-trousers": ("Trousers", model(GREEN, YELLOW, full_length=True)),
+    "linen-shirt": ("Linen shirt", model(GREEN)),
     "pump": ("Water pump", label("Model KX-4471B")),
 }
 
@@ -90,6 +91,11 @@ def test_each_thing_is_ranked_by_its_own_colour(client, name, text, order):
     hits = search(client, name, text)
     assert hits[0] == order[0]
     assert [id for id in hits if id in order] == order
+
+
+def test_colours_are_graded_where_another_word_is_missing(client, name):
+    hits = search(client, name, "navy linen shirt")
+    assert hits.index("navy-shirt") < hits.index("blue-shirt") < hits.index("red-shirt")
 
 
 def test_a_picture_stands_in_for_a_word_that_the_site_requires(client, name):

@@ -31,7 +31,9 @@ HONESTY = 4.0  # what repeated words earn from the site's own score and from sta
 # Shares of a term's weight, where only the picture has it. The right thing in another colour beats the reverse.
 COLOUR_SHARE = 0.45
 LABEL_SHARE = 0.9
+# Shares of `COLOUR`.
 SUBJECT_SHARE = 0.8  # where the detector did not find the thing, so that the subject stands in for it
+NOUN_SHARE = 0.5  # for a `black leather belt` that is only a black belt
 MATCHING_LEVEL = 7  # from which a thing counts as being of a colour: a fifth of it is
 RULED_OUT_LEVEL = 11  # half of it
 MOST_PAIRS = 4
@@ -92,8 +94,11 @@ class Pictures:
         for one in self._coloured:
             # Only the thing that was asked for gains by its colour.
             known = [term for term in one.thing if term.products or self._labels(self._meanings.get(term, ()))]
-            words = [] if BACKGROUND in one.meanings else [by_term[term] for term in known[:MOST_WORDS]]
-            yield {"bool": {"must": self._how_well(one), "filter": words}}
+            known = [] if BACKGROUND in one.meanings else sorted(known, key=lambda term: term.first)[-MOST_WORDS:]
+            words, how_well = [by_term[term] for term in known], self._how_well(one)
+            wholly: Json = {"bool": {"must": how_well, "filter": words}}
+            partly = times(NOUN_SHARE, {"bool": {"must": how_well, "filter": words[-1:]}})
+            yield best_of([wholly, partly]) if len(words) > 1 else wholly
         for meanings in dict.fromkeys(self._meanings.values()):
             if labels := self._labels(meanings):
                 yield worth(THING, {"terms": {PAIRS_FIELD: labels}})

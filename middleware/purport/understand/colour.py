@@ -27,7 +27,7 @@ class Colours:
         self._palette = Palette(lexicon)
         self._grammar = Grammar(lexicon)
         self._names = set(lexicon["colours"]["en"]["not_colours"])
-        self.triggers = Triggers(frozenset(self._palette.first_words))
+        self.triggers = Triggers.of_phrases(name.split() for name in self._palette.shades)
         self._near: dict[Shade, list[tuple[str, float]]] = {}
 
     def __call__(self, text: Text, context: Context) -> Iterator[Reading[Colour]]:

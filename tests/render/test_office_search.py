@@ -110,3 +110,46 @@ def test_an_attached_index_of_keywords_and_mime_types(attached, text, options, t
 def test_a_chip_tells_of_no_person_that_the_site_hides(attached):
     assert attached("zorbek pictures", only={"term": {"team": "b"}}) == (["Secret"], ["person", "intent"])
     assert attached("zorbek pictures", only={"term": {"team": "a"}}) == ([], ["intent"])
+
+
+MAIL = [
+    ("Lunch with Zorbek and Quillon", "rajiv.menon@example.com", 0, "a"),
+    ("Rent", "noreply@flynorse.com", 30, "a"),
+    ("Merger", "Zorbek Tash <zt@example.com>", 0, "b"),
+]
+
+
+@pytest.fixture(scope="module", params=[1, 1000], ids=["seconds", "milliseconds"])
+def archive(request, client, module_index_name):
+    """Addresses are only in text fields, and dates are plain numbers."""
+    name = f"{module_index_name}-archive-{request.param}"
+    types = {"title": "text", "from": "text", "to": "text", "date": "long", "team": "keyword"}
+    client.indices.create(index=name, body={"mappings": {"properties": {key: {"type": types[key]} for key in types}}})
+    rows = (
+        (title, sender, "ann@example.com", int(WEDNESDAY.timestamp() - days * 86400) * request.param, team)
+        for title, sender, days, team in MAIL
+    )
+    helpers.bulk(client, (dict(zip(types, row, strict=True)) for row in rows), index=name, refresh=True)
+    return searcher(client, name, attach(client, name))
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ("emails from Rajiv", "Lunch with Zorbek and Quillon"),
+        ("emails from Rajiv Menon today", "Lunch with Zorbek and Quillon"),
+        ("emails from flynorse", "Rent"),
+        ("emails from last month", "Rent"),
+        ("emails from Zorbek", "Merger"),
+    ],
+)
+def test_an_archive_of_bare_addresses_and_epochs(archive, text, title):
+    assert archive(text)[0] == [title]
+
+
+@pytest.mark.parametrize(
+    "text", ["emails from {}", "emails not from {}", "{} rent emails", "photos from {}", "emails with {}", "{}'s rent"]
+)
+def test_a_name_that_only_hidden_items_list_is_like_one_that_none_lists(archive, text):
+    hidden, unlisted = (archive(text.format(name), only={"term": {"team": "a"}}) for name in ("Zorbek", "Quillon"))
+    assert hidden == unlisted

@@ -41,6 +41,15 @@ IN_TEXT = [
     ("who did Contoso acquire", "Fabrikam, of Leeds, was acquired by Contoso.", "Fabrikam"),
     ("who did Contoso acquire", "Contoso was acquired by Fabrikam.", None),
     ("who acquired Contoso", "Fabrikam Acquires Contoso In Record Deal", "Fabrikam"),
+    ("who founded Acme", "Acme's founder, Jane Doe, met Tom Baker.", "Jane Doe"),
+    ("who founded Acme", "Tom Baker met Acme founder Jane Doe.", "Jane Doe"),
+    ("who founded Acme", "Jane Doe is the founder of Acme.", "Jane Doe"),
+    ("who founded Acme", "Initech's founder, Tom Baker, visited Acme.", None),
+    ("who founded Acme", "Acme's founder met Tom Baker.", None),
+    ("who owns the bakery", "The owner of the bakery is Jane Doe.", "Jane Doe"),
+    ("who is the founder of Acme", "Acme was founded by Jane Doe.", "Jane Doe"),
+    ("who is Acme's founder", "Jane Doe founded Acme with a loan from Tom Baker.", "Jane Doe"),
+    ("which company did Jane Doe found", "Jane Doe, the founder of Acme, spoke.", "Acme"),
     ("who won the award", "Congratulations to Jane Doe, who won the award.", "Jane Doe"),
     ("who approved the plan", "The plan was approved by the board on Monday, said Tom Baker.", None),
     ("when did Acme open the plant", "Acme was founded in 1990 and opened the plant in 2004.", "2004"),
@@ -74,7 +83,11 @@ OF_PRODUCTS = [
     ("how much ram does the laptop have", {"title": "Laptop 256 GB SSD 8 GB RAM"}, "8 GB"),
     ("what colour is the oak desk", {"title": "Oak Desk with White Legs", "color": ["Brown", "Grey"]}, "Brown, Grey"),
     ("what colour is the lamp", {"title": "Lamp in Navy Blue"}, "Navy Blue"),
-    ("how do I fit a tap", {"title": "Fit a tap", "body": "Shut off the water. Remove the tap"}, "Shut off the water. Remove the tap"),
+    (
+        "how do I fit a tap",
+        {"title": "Fit a tap", "body": "Shut off the water. Remove the tap"},
+        "Shut off the water. Remove the tap",
+    ),
     ("who wrote the handbook", {"title": "Handbook", "author": "Ann Lee"}, "Ann Lee"),
 ]
 
@@ -150,9 +163,7 @@ def test_which_fields_a_request_returns(body, expected):
     assert is_returned("a.b", body) is expected
 
 
-PIECES = "the fair Fair acquired by was to because , . \n <p> 3 May 2024 $ 5 kg x in Ann O ' & : ¾ İ - when you".split(
-    " "
-)
+PIECES = ["the", "fair", "Fair", "acquired", "by", "was", "to", "because", ",", ".", "\n", "<p>", "3", "May", "2024", "$", "5", "kg", "x", "in", "Ann", "O", "'", "&", ":", "¾", "İ", "-", "when", "you"]
 
 
 @given(st.sampled_from([row[0] for row in IN_TEXT + OF_PRODUCTS]), st.lists(st.sampled_from(PIECES), max_size=25))

@@ -17,11 +17,13 @@ OFFICE = Rewriter(profile_of(list(office_items(WEDNESDAY))), NO_PARSER)
 TITLES = ["Oak picture frame", "4K video camera", "Mesh task chair", "Cork message board", "Wall calendar 2027"]
 PRODUCTS = [
     {"title": title, "price": 20.5, "type": "product", "released": "2026-03-01", "author": "Jon Klassen"}
-    for title in [*TITLES, "I Want My Hat Back", "How to Train a Puppy"]
+    for title in [*TITLES, "I Want My Hat Back", "Call of Duty", "Alice Madness Returns", "How to Train a Puppy"]
 ]
 PAGES = [{"title": "Fitting a toilet", "type": "guide"}, {"title": "Sending things back", "type": "help_page"}]
 SHOP = Rewriter(profile_of(PRODUCTS))
 SHOP_WITH_PAGES = Rewriter(profile_of(PRODUCTS + PAGES))
+MEDIA = [{"title": "Sawing safely", "type": kind, "released": "2026-03-01"} for kind in ("video", "pdf", "event")]
+SHOP_WITH_MEDIA = Rewriter(profile_of(PRODUCTS + PAGES + MEDIA), NO_PARSER)
 EVERYTHING = Rewriter(profile_of([*PRODUCTS, *office_items(WEDNESDAY)]), NO_PARSER)
 
 
@@ -160,6 +162,10 @@ can opener => can opener
 i beam => i beam
 hello kitty bag => hello kitty bag
 I want my hat back => I want my hat back
+I want my hat back poster => I want my hat back poster
+how I met your mother => how I met your mother
+hunting for teens => hunting for teens
+the last days of Pompeii => the last days of Pompeii
 """
 
 
@@ -175,6 +181,7 @@ def test_a_shoppers_sentence(text, expected):
         ("what is your return policy", "return policy | type: service"),
         ("do you have toilets", "toilets | type: product"),
         ("toilet", "toilet"),
+        ("alice madness returns", "alice madness returns"),
     ],
 )
 def test_a_shops_intent_only_ranks(text, expected):
@@ -182,12 +189,27 @@ def test_a_shops_intent_only_ranks(text, expected):
     assert SHOP_WITH_PAGES.plan(text).binding == ()
 
 
-@pytest.mark.parametrize("rewriter", [SHOP, SHOP_WITH_PAGES, EVERYTHING])
-@pytest.mark.parametrize(
-    "text", ["picture frame", "video camera", "task chair", "message board", "calendar 2027", "wall calendar"]
-)
+ONLY_PRODUCTS = """picture frame, video camera, task chair, message board, calendar 2027, wall calendar, calendar for 2027,
+call of duty, black ops call of duty, diary of a zombie, compound miter saw, crib and dresser set, john deere set,
+advent calendar with drawers, dinner napkins for christmas, getting started with cnc, it cosmetics cc cream"""
+
+
+@pytest.mark.parametrize("rewriter", [SHOP, SHOP_WITH_PAGES, SHOP_WITH_MEDIA, EVERYTHING])
+@pytest.mark.parametrize("text", [text.strip() for text in ONLY_PRODUCTS.split(",")])
 def test_a_product_stays_a_product(text, rewriter):
     assert read(text, rewriter) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("videos about saws", "saws | type: video"),
+        ("drill manual pdf", "drill manual | type: pdf"),
+        ("videos from last week", " | type: video | date: 9 Mar 2026 to 15 Mar 2026"),
+    ],
+)
+def test_a_shops_other_content_can_be_asked_for(text, expected):
+    assert read(text, SHOP_WITH_MEDIA) == expected
 
 
 def test_a_request_is_read_among_products():
@@ -198,6 +220,19 @@ def test_an_index_of_nothing_but_mail_needs_no_types():
     mail = Rewriter(profile_of([{"subject": "Lease", "from": "Ann Lee", "to": "Tom Becker"}]), NO_PARSER)
     assert read("emails from Ann about photos", mail) == "photos | sender: Ann"
     assert read("photos from Ann", mail) == "photos | sender: Ann"
+
+
+def test_a_calendar_needs_no_types():
+    event = {"summary": "Lease", "organizer": "Ann Lee", "attendees": ["Tom Becker"], "start": "2026-03-19T10:00:00Z"}
+    calendar = Rewriter(profile_of([event]), NO_PARSER)
+    assert read("meetings with Tom tomorrow", calendar) == " | with: Tom | start: 19 Mar 2026"
+
+
+def test_amounts_make_no_shop_of_an_office_and_overdue_needs_a_due_date():
+    mail = {"subject": "Invoice", "from": "Ann Lee", "to": "Tom Becker", "price": 12.5, "date": "2026-03-01"}
+    assert read("invoices from Ann that are overdue", Rewriter(profile_of([mail]), NO_PARSER)) == (
+        "invoices overdue | sender: Ann"
+    )
 
 
 def test_with_no_identity_the_speaker_filters_nothing():

@@ -4,13 +4,13 @@ from purport.catalogue.content_types import ContentTypes
 from purport.catalogue.roles_columns import Column
 from purport.catalogue.roles_names import pieces
 from purport.model.lexicon import Lexicon
-from purport.model.roles import DATES, PEOPLE, Overrides, Role
+from purport.model.roles import CORRESPONDENTS, DATES, PEOPLE, Overrides, Role
 from purport.model.schema import DATE_TYPES
 from purport.model.sentence import SHOP_INTENTS
 from purport.understand.patterns import expanded_list, expanded_table
 
 _TYPED_SHARE = 0.8  # of a type field's values are known types; a shop's `type` holds `Drill` beside `Calendar`
-_CORRESPONDENTS = (Role.SENDER, Role.RECIPIENT, Role.SHARED_WITH, Role.ATTENDEES)
+_EPOCH_SECONDS = (6e8, 4e9)  # from 1989 to 2096
 
 
 def content_roles(columns: list[Column], overrides: Overrides, lexicon: Lexicon) -> dict[Role, list[Column]]:
@@ -18,25 +18,38 @@ def content_roles(columns: list[Column], overrides: Overrides, lexicon: Lexicon)
     types, names = ContentTypes(lexicon), _FieldNames(lexicon)
     found: dict[Role, list[Column]] = {role: [] for role in (Role.TYPE, *PEOPLE, *DATES)}
     for column in columns:
-        role = names.role(column)
-        if column.is_date:
-            if role in DATES and column.type in DATE_TYPES | {None}:
+        is_an_epoch = bool(_epoch_units(column))
+        role = names.role(column, is_a_date=column.is_date or is_an_epoch)
+        if column.is_date or is_an_epoch:
+            if role in DATES and (is_an_epoch or column.type in DATE_TYPES | {None}):
                 found[role].append(column)
         elif column.is_string and role in PEOPLE and not column.numbers():
             found[role].append(column)
         elif column.is_string and _holds_types(column, types, is_named=role is Role.TYPE):
             found[Role.TYPE].append(column)
     kinds = {types.kind(str(value)) for column in found[Role.TYPE] for value in set(column.values)}
+    intents = {kind.intent for kind in kinds if kind} - SHOP_INTENTS
+    correspondents = [role for role in CORRESPONDENTS if found[role]]
     is_an_office = (
-        len({kind.intent for kind in kinds if kind} - SHOP_INTENTS) > 1
-        or sum(bool(found[role]) for role in _CORRESPONDENTS) > 1
-        or not overrides.fields.keys().isdisjoint((*_CORRESPONDENTS, Role.PEOPLE))
+        max(len(intents), len(correspondents)) > 1
+        or not overrides.fields.keys().isdisjoint((*CORRESPONDENTS, Role.PEOPLE))
         or (
-            any(kind and kind.intent not in SHOP_INTENTS for kind in kinds)
-            and not any(c.means("price") for c in columns)
+            (intents or (correspondents and found[Role.AUTHOR]))
+            and not any(column.means("price") for column in columns)
         )
     )
     return found if is_an_office else {Role.TYPE: found[Role.TYPE]}
+
+
+def epochs(columns: list[Column]) -> dict[str, int]:
+    return {column.path: units for column in columns if (units := _epoch_units(column))}
+
+
+def _epoch_units(column: Column) -> int | None:
+    """How many make a second, where a field that is not mapped as a date counts from 1970."""
+    numbers = [] if column.type in DATE_TYPES else sorted(filter(None, column.numbers()))
+    low, high = _EPOCH_SECONDS
+    return next((units for units in (1, 1000) if numbers and low < numbers[len(numbers) // 2] / units < high), None)
 
 
 def whole_days(columns: list[Column]) -> tuple[str, ...]:
@@ -62,9 +75,9 @@ class _FieldNames:
             for table in ("fields", "date_fields")
         ]
 
-    def role(self, column: Column) -> Role | None:
+    def role(self, column: Column, is_a_date: bool) -> Role | None:
         """`toRecipients.emailAddress.name` is read as `to recipients`, and `mail.from` as `from`."""
-        roles, parts = self._roles[column.is_date], column.path.split(".")
+        roles, parts = self._roles[is_a_date], column.path.split(".")
         names = (tuple(pieces(".".join(parts[at:]))) for at in range(len(parts)))
         said = (one for name in names for one in (name, tuple(word for word in name if word not in self._fillers)))
         return next((roles[name] for name in said if name in roles), None)

@@ -19,6 +19,7 @@ class Expected(StrEnum):
 class Verb(NamedTuple):
     at: int  # its token
     forms: tuple[str, ...]  # itself first, then its irregular forms and verbs that mean the same
+    doers: tuple[str, ...] = ()  # those of the forms that are nouns for who does it, such as `founder`
 
 
 class Voices(NamedTuple):

@@ -1,5 +1,7 @@
 """Filters and sorts on the site's own price, rating and date fields."""
 
+from datetime import UTC, datetime
+
 from purport.model.json import Json
 from purport.model.limits import Limit, Order
 from purport.model.roles import PriceField, Role
@@ -79,9 +81,10 @@ def _script_sort(name: str, otherwise: str | None, options: Json) -> Json:
 
 
 def _fields(meaning: Limit | Order, target: Target) -> list[str]:
-    """The main field of each role that it concerns."""
+    """The main field of each role that it concerns. An office's mail and files may each have a date of their own."""
     roles = meaning.dates if meaning.on == "date" else (Role(meaning.on),)
-    return [name for role in roles for name in target.profile.roles.of(role)[:1]]
+    most = None if meaning.on == "date" and target.profile.vocabulary.people else 1
+    return [name for role in roles for name in target.profile.roles.of(role)[:most]]
 
 
 def _bounds(limit: Limit, scale: int = 1) -> Json:
@@ -94,9 +97,16 @@ def _bounds(limit: Limit, scale: int = 1) -> Json:
 
 def _date_range(name: str, bounds: Json, target: Target) -> Json:
     field = target.profile.schema.get(name)
+    if units := target.profile.roles.epochs.get(name):
+        return {"range": {name: {side: _seconds(moment) * units for side, moment in bounds.items()}}}
     if name in target.profile.roles.whole_days or (field and field.type not in DATE_TYPES):
         bounds = {side: moment[:10] for side, moment in bounds.items()}
     return {"range": {name: _date_bounds(bounds, field.type if field else "date")}}
+
+
+def _seconds(moment: str) -> int:
+    parsed = datetime.fromisoformat(moment)
+    return int(parsed.replace(tzinfo=parsed.tzinfo or UTC).timestamp())
 
 
 def _date_bounds(bounds: Json, field_type: str) -> Json:

@@ -30,7 +30,8 @@ def question_clauses(plan: Plan, target: Target, places: Places, speller: Spelle
     prose = _prose(target, places)
     if question.relation and question.verb:
         forms = [*question.verb.forms, *speller.inflections(question.verb.forms[0])]
-        yield from _voice(question.relation, list(dict.fromkeys(forms))[:MOST_FORMS], prose)
+        verbs = [form for form in dict.fromkeys(forms) if form not in question.verb.doers]
+        yield from _voice(question.relation, verbs[:MOST_FORMS], prose)
     topics = sorted(plan.terms, key=lambda term: -term.weight)[:MOST_TOPICS]
     if topics and (cues := question.cues or (question.nouns if question.measures else ())):
         near = [f"{topic.meant} {cue}" for topic in topics for cue in cues]

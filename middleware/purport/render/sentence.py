@@ -61,6 +61,11 @@ def person_clause(person: Person, target: Target, places: Places, or_mentioned: 
     return or_not(any_of(ways), person.is_excluded) if ways else None
 
 
+def lists(name: str, target: Target) -> Json:
+    """Matches the items that have it among their people."""
+    return any_of(_named(Person(Role.PEOPLE, (name,)), _sources(PEOPLE, target), target))
+
+
 def _sources(roles: Sequence[Role], target: Target) -> list[str]:
     return [source for role in roles for source in target.profile.roles.of(role)]
 
@@ -70,10 +75,10 @@ def _named(person: Person, sources: list[str], target: Target) -> Iterator[Json]
         whole, worded = _whole(fields), _worded(fields)
         for name in person.names:
             user = person.user if name == ME else None
-            # An analyzer keeps `julia.meyer@` in one piece and drops `Will`, so the whole value is looked into too.
-            if whole:
+            # An analyzer keeps `julia.meyer@` in one piece and drops `Will`, so each indexed term is looked into too.
+            if field := whole or (None if user else worded):
                 pattern = _identity_pattern(user) if user else _name_pattern(name)
-                yield within(whole, {"regexp": {whole.name: {"value": pattern, "case_insensitive": True}}})
+                yield within(field, {"regexp": {field.name: {"value": pattern, "case_insensitive": True}}})
             if worded:
                 yield within(worded, Place(worded, None, 1).phrase(user or name))
 

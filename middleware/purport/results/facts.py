@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from datetime import UTC, datetime
 
 from purport.catalogue.product import plain_text, values_at
 from purport.model.question import Expected, Question
@@ -15,6 +16,7 @@ MOST_LISTED = 8
 LONGEST_UNIT = 4  # letters of a stem, as in `width_inches`
 _WHOLE = frozenset(map(stem, ("product", "item", "overall", "total", "net", "number", "num", "of")))
 _VALUE, _NAME_KEYS = "value", ("name", "key", "label", "code")
+_EPOCH = re.compile(r"([0-9]{9,10}?)(?:[0-9]{3}|\.[0-9]+)?")
 _NAME_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
 
@@ -32,13 +34,23 @@ def facts(document: Document, question: Question, target: Target) -> Iterator[tu
     if question.expects is Expected.AMOUNT and (price := _price_field(target)):
         yield from _prices(document, price, target)
     found = [(field, document.values(field)) for field in _named_fields(question, target)]
+    if question.expects is Expected.DATE:
+        found = [(field, list(map(_legible, values))) for field, values in found]
     for path, name in _attribute_rows(target):
         rows = [row for row in document.values(path) if isinstance(row, dict) and _names(str(row.get(name)), question)]
         found.append((f"{path}.{_VALUE}", [value for row in rows[:1] for value in values_at(row, _VALUE)]))
     for field, values in found:
-        texts = (plain_text(str(one)[:LONGEST_FACT]).strip() for one in values[:MOST_LISTED] if not isinstance(one, dict))
+        texts = (
+            plain_text(str(one)[:LONGEST_FACT]).strip() for one in values[:MOST_LISTED] if not isinstance(one, dict)
+        )
         if written := ", ".join(dict.fromkeys(filter(None, texts))):
             yield field, written
+
+
+def _legible(moment: object) -> object:
+    """Seconds or milliseconds since 1970, as a date and time."""
+    epoch = _EPOCH.fullmatch(str(moment))
+    return datetime.fromtimestamp(int(epoch[1]), UTC).isoformat() if epoch else moment
 
 
 def _named_fields(question: Question, target: Target) -> list[str]:

@@ -19,6 +19,7 @@ class Parties:
         self._verbs = Verbs(lexicon)
         self._denials = listed_words(lexicon, "answers", "denials")
         self._relatives = listed_words(lexicon, "answers", "relatives")
+        self._links = self._verbs.be | self._relatives | listed_words(lexicon, "questions", "articles") | set(",:(")
 
     def asked(self, text: Text, verb: Verb, relation: Relation, names: Sequence[Mention]) -> Iterator[Mention]:
         """The name that has the part asked for, where the party that the question names has the other."""
@@ -26,6 +27,9 @@ class Parties:
         named = [at for at, token in enumerate(text.tokens) if token.stem in known]
         for at in (at for at, token in enumerate(text.tokens) if token.stem in forms):
             if not self._denials.isdisjoint(text.words[max(0, at - NEAR) : at]):
+                continue
+            if text.words[at] in verb.doers:
+                yield from self._by_noun(text, at, named, relation, names)
                 continue
             is_passive, end = self._voice(text, at)
             before, after = self._subject(text, at, names), self._object(text, end, names) if end is not None else None
@@ -35,6 +39,25 @@ class Parties:
             is_sound = any((place > at) == asks_subject for place in named) if named else other is None
             if party and is_sound and not any(party.first <= place < party.last for place in named):
                 yield party
+
+    def _by_noun(
+        self, text: Text, noun: int, named: list[int], relation: Relation, names: Sequence[Mention]
+    ) -> Iterator[Mention]:
+        """`X's founder, Ann Lee`, `X founder Ann Lee` and `Ann Lee is the founder of X`."""
+        words = text.words
+        if words[noun + 1 : noun + 2] == ("of",):
+            thing = noun + 2 + (words[noun + 2 : noun + 3] == ("the",))
+        else:
+            thing = noun - 1 - 2 * (words[noun - 2 : noun] == ("'", "s"))
+        done = next((name for name in names if name.first <= thing < name.last), Mention(thing, thing + 1))
+        first, last = min(noun, done.first), max(noun + 1, done.last)
+        beside = [(name, words[name.last : first]) for name in names if name.last <= first][-1:]
+        beside += [(name, words[last : name.first]) for name in names if name.first >= last][:1]
+        linked = (name for name, between in beside if self._links.issuperset(between))
+        doer = min(linked, key=lambda name: name.fit < 1, default=None)
+        party, other = (doer, done) if relation.asks_doer else (done, doer)
+        if party in names and other and any(other.first <= place < other.last for place in named):
+            yield party
 
     def _voice(self, text: Text, verb: int) -> tuple[bool, int | None]:
         """Whether the verb is passive, and the token that the second party follows."""

@@ -22,7 +22,7 @@ from purport.plan.chips import FEEDBACK, VOCABULARY, as_typed, refuses_correctio
 from purport.plan.excess import without_excess
 from purport.plan.plan import Plan
 from purport.plan.planner import Planner
-from purport.plan.predict import Predictor, reweighed
+from purport.plan.predict import Predictor, reweighed, within_scope
 from purport.plan.relax import Sighting, settle
 from purport.plan.terms import WORDING_FEATURES
 from purport.render.edit import Rendering
@@ -90,11 +90,13 @@ class Interpreter:
         self._rules = RuleBook(rules, *(() if "synonyms" in self.settings.off else (self.language.synonyms,)))
         self._planner = Planner(self.profile, self.settings, self.language.grammar, self._rules, self._weights)
 
-    def read(self, text: str, options: Options) -> tuple[Fired, Sequence[Reading[Meaning]]]:
+    def read(
+        self, text: str, options: Options, strangers: frozenset[str] = frozenset()
+    ) -> tuple[Fired, Sequence[Reading[Meaning]]]:
         fired = self._fire(tokenize(without_pointing(text) if options.like else text))
         if has_chips := options.remove or options.literal:
             fired = as_typed(fired, options)
-        context = Context(self.profile, self.settings, options.clock(), options.user, self._parse)
+        context = Context(self.profile, self.settings, options.clock(), options.user, self._parse, strangers)
         readings = self.language.reader.read(fired.text, context, fired.literal)
         return fired, without_removed(fired.text, readings, options) if has_chips else readings
 
@@ -106,8 +108,10 @@ class Interpreter:
         typed = dictation.typed(text, self.profile, [(firing.start, firing.end) for firing in fired.rules])
         return fired if typed is text else self._rules.fire(typed)
 
-    def plan(self, text: str, options: Options, watch: Stopwatch | None = None) -> Plan:
-        fired, readings = self.read(text, options)
+    def plan(
+        self, text: str, options: Options, watch: Stopwatch | None = None, strangers: frozenset[str] = frozenset()
+    ) -> Plan:
+        fired, readings = self.read(text, options, strangers)
         if watch:
             watch.lap("read")
         plan = without_excess(self._planner.plan(fired, readings, corrects=not refuses_corrections(options)))
@@ -128,6 +132,9 @@ class Interpreter:
         def look(plan: Plan, up_to: int) -> list[Sighting]:
             return prober.look(rendering(plan).edit(), up_to)
 
+        if self.profile.vocabulary.people and (strangers := prober.strangers(first.plan)):
+            plan = self.plan(prober.found.text, options, strangers=strangers)
+            first = rendering(within_scope(plan, prober.target.scope))
         if "relaxing" in self.settings.off:
             return first
         has_vectors = self._embed is not None

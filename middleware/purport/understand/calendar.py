@@ -1,6 +1,6 @@
 """Stretches of whole days, and the arithmetic on them."""
 
-from datetime import date, timedelta
+from datetime import date, datetime, time, timedelta, tzinfo
 from typing import NamedTuple
 
 from dateutil.relativedelta import MO, relativedelta
@@ -30,6 +30,11 @@ class Days(NamedTuple):
     def part(self, start: float, end: float) -> "Days":
         length = (self.last - self.first).days + 1
         return Days(self.first + int(start * length) * DAY, self.first + max(round(end * length) - 1, 0) * DAY)
+
+    def midnights(self, zone: tzinfo | None) -> tuple[str | None, str | None]:
+        """Where it starts and ends. A limit of whole days is the same for every page of one search."""
+        low = None if self.first == date.min else datetime.combine(self.first, time(), zone).isoformat()
+        return low, None if self.last == date.max else datetime.combine(self.last + DAY, time(), zone).isoformat()
 
     def __str__(self) -> str:
         first, last = (f"{day.day} {day:%b %Y}" for day in self)

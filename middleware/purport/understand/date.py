@@ -1,7 +1,7 @@
 """Limits and orders on dates: `released in 2023`, `since march 2021`, `in the last 30 days`, `newest`."""
 
 from collections.abc import Iterator
-from datetime import date
+from datetime import date, datetime
 from typing import NamedTuple
 
 from purport.model.lexicon import Lexicon
@@ -9,7 +9,7 @@ from purport.model.limits import Limit
 from purport.model.reading import Evidence, Meaning, Reading
 from purport.model.roles import Role
 from purport.model.text import Text
-from purport.understand.calendar import holding, shifted
+from purport.understand.calendar import Days, holding, shifted
 from purport.understand.comparators import Bound, Comparators, Relation
 from purport.understand.intent import sells
 from purport.understand.limits import Orders, has_field, is_title
@@ -60,7 +60,7 @@ class Dates:
             return  # the reader of sentences knows which dates are meant, and when none is
         found = (
             *self._absolute(text, context),
-            *self._from_today(text, context.now.date()),
+            *self._from_today(text, context.now),
             *self._cued(text, context),
         )
         for reading in found:
@@ -104,22 +104,23 @@ class Dates:
                 if stretch and is_a_time and stretch.opening != "for":
                     yield Reading(first, stretch.last, stretch.limit(context.now, (Role.DATE,)))
 
-    def _from_today(self, text: Text, today: date) -> Iterator[Reading[Meaning]]:
-        """Whole days, so that every page of one search has the same limit."""
+    def _from_today(self, text: Text, now: datetime) -> Iterator[Reading[Meaning]]:
         for first, last, kind in self._relative.find(text.words):
             count = self._numbers.at(text, last)
             unit = self._units.at(text.words, count.last if count else last)
             if unit is None or (count and (kind == "current" or not 1 <= count.value <= _MOST_UNITS)):
                 continue
             cue = self._cues.before(text.words, first)
-            if count and kind == "previous" and not cue:  # `batteries that last 10 years`
+            is_plural = self._units.at((text.words[unit.first][:-1],), 0)
+            # `batteries that last 10 years`, `the last days of Pompeii`
+            if kind == "previous" and not cue and (count or is_plural):
                 continue
             label = text.typed(first, unit.last).lower()
             if count or kind == "recent":
-                limit = Limit("date", label, low=str(shifted(today, unit.value, -int(count.value if count else 1))))
+                days = Days(shifted(now.date(), unit.value, -int(count.value if count else 1)), date.max)
             else:
-                start = holding(today, unit.value, -(kind == "previous")).first
-                limit = Limit("date", label, str(start), str(shifted(start, unit.value, 1)), high_included=False)
+                days = holding(now.date(), unit.value, -(kind == "previous"))
+            limit = Limit("date", label, *days.midnights(now.tzinfo), high_included=False)
             evidence = Evidence.WORDING if cue or kind == "recent" else Evidence.GUESS
             yield Reading(cue.first if cue else first, unit.last, limit, evidence)
 

@@ -151,6 +151,11 @@ class Draft:
         first = self.before(link, frozenset({"not"})) + 1
         return first if self.tag(link) == "not" and (first or self.is_a(0, "negators")) else None
 
+    def as_a_person(self, name: str) -> int:
+        """How many items list a word, or two side by side, among their people, as far as the caller may know."""
+        is_known = self.context.strangers.isdisjoint(name.split())
+        return self.context.profile.vocabulary.people.get(name, 0) if is_known else 0
+
     def is_in_topic(self, at: int) -> bool:
         """Whether it stands after `about` or the like, with no new clause between."""
         return self.tag(self.before(at, frozenset(self.tags) - {"about", "verb", "kind"})) == "about"

@@ -7,9 +7,9 @@ from purport.model.lexicon import Lexicon
 from purport.model.profile import Profile
 from purport.model.reading import Evidence, Reading
 from purport.model.sentence import Framing
-from purport.model.text import Shape, Text
+from purport.model.text import Text
 from purport.understand.draft import MARK, PREPOSITIONS, WORD, Draft
-from purport.understand.limits import titles_with
+from purport.understand.limits import is_title
 from purport.understand.patterns import expanded_table
 from purport.understand.phrases import Phrases
 
@@ -30,7 +30,9 @@ class ShopFraming:
     def __call__(self, text: Text, profile: Profile) -> Iterator[Reading[Framing]]:
         last = self._opening(text)
         asides = list(self._asides.find(text.words[last:])) if last or self._asking.at(text.words, 0) else []
-        if last == len(text.words) or not (last or asides) or _is_a_title(text, profile):
+        is_framed = last or any(aside.last > aside.first + 1 for aside in asides)  # unlike `how I met your mother`
+        # `Show Me Your Mumu` and `I Want My Hat Back` are on the shelf.
+        if last == len(text.words) or not is_framed or is_title(text, 0, max(last, 2), profile):
             return
         if last and self._asking.at(text.words, 0):
             yield from _hints(text, 0, last)  # the reader of questions may have a use for it
@@ -54,12 +56,6 @@ class ShopFraming:
             else:
                 break
         return last
-
-
-def _is_a_title(text: Text, profile: Profile) -> bool:
-    """`How to Train Your Dragon` and `I Want My Hat Back` are on the shelf."""
-    seconds = [at for at, token in enumerate(text.tokens) if at and token.shape is not Shape.MARK]
-    return len(seconds) > 1 and all(titles_with(text, at, profile) for at in seconds)
 
 
 def leftovers(draft: Draft) -> Iterator[Reading[Framing]]:

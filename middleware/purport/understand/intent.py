@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from purport.model.lexicon import Lexicon
 from purport.model.profile import Profile
 from purport.model.reading import Evidence, Reading
-from purport.model.roles import Role
+from purport.model.roles import CORRESPONDENTS, Role
 from purport.model.sentence import ContentType, Framing, Intent, Kind, Wanted
 from purport.model.text import Text
 from purport.understand.draft import EDGE, MARK, POSSESSIVE, WORD, Draft, Tagger
+from purport.understand.limits import titles_with
 from purport.understand.nouns import LOOSE, SURE, TOPICAL, Noun, Nouns, noun_table
-from purport.understand.phrases import Match
+from purport.understand.phrases import Match, Words
 
 _TELLING_ROLES = ((Role.ATTENDEES, Intent.EVENT), (Role.DUE, Intent.TASK), (Role.RECIPIENT, Intent.MESSAGE))
 _PERSON = Noun(Kind(Intent.PERSON), LOOSE)
@@ -24,7 +25,9 @@ def wanted(noun: Noun, profile: Profile) -> Wanted | None:
 
 
 def sells(profile: Profile) -> bool:
-    return bool(profile.roles.prices) or any(one.kind.intent is Intent.PRODUCT for one in profile.vocabulary.types)
+    """An office's invoices have amounts too."""
+    is_priced = bool(profile.roles.prices) and not any(map(profile.roles.of, CORRESPONDENTS))
+    return is_priced or any(one.kind.intent is Intent.PRODUCT for one in profile.vocabulary.types)
 
 
 def _types(kind: Kind, profile: Profile) -> list[ContentType]:
@@ -43,10 +46,15 @@ class Intents:
     def in_a_shop(self, text: Text, profile: Profile) -> Iterator[Reading[Wanted]]:
         # The reader of questions takes `how do I`, so the word after it stands for it.
         cues = (Match(cue.last, cue.last + 1, cue.value) for cue in self._shop_cues.find(text.words[:-1]))
-        for first, last, noun in (*self._shop_words.find(text.words), *cues):
+        # `Alice Madness Returns` and `DIY ring tray` are found by their titles.
+        words = (one for one in self._shop_words.find(text.words) if not _goes_on_in_titles(text, one, profile))
+        for first, last, noun in (*words, *cues):
             if meaning := wanted(Noun(noun.kind, TOPICAL), profile):
                 yield Reading(first, last, meaning, Evidence.GUESS)
                 return
+
+    def names_a_kind(self, words: Words) -> bool:
+        return self._nouns.is_among(words)
 
     def asks_how(self, draft: Draft) -> bool:
         """`how do I share a photo` asks for no photo."""
@@ -85,6 +93,10 @@ class Intents:
                 draft.retag(0, first, "idle")
                 return Match(last, last + 1, frame.value)
         return None
+
+
+def _goes_on_in_titles(text: Text, noun: Match[Noun], profile: Profile) -> bool:
+    return any(titles_with(text, seam, profile) for seam in (noun.first, noun.last) if seam)
 
 
 def _take(draft: Draft, noun: Match[Noun]) -> None:

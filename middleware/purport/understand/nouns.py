@@ -7,7 +7,7 @@ from purport.model.sentence import Intent, Kind
 from purport.understand.draft import POSSESSIVE, PREPOSITIONS, WORD, Draft, Tagger
 from purport.understand.limits import titles_with
 from purport.understand.patterns import expanded_table
-from purport.understand.phrases import Match, Phrases
+from purport.understand.phrases import Match, Phrases, Words
 
 SURE, LOOSE, TOPICAL = "nouns", "loose_nouns", "topical_nouns"  # tables of the lexicon
 _IN_A_NOUN_PHRASE = frozenset({WORD, POSSESSIVE})
@@ -29,6 +29,9 @@ class Nouns:
     def __init__(self, lexicon: Lexicon, tagger: Tagger) -> None:
         self._nouns = noun_table(lexicon, SURE, LOOSE, TOPICAL)
         self._verbs = tagger.verbs
+
+    def is_among(self, words: Words) -> bool:
+        return any(self._nouns.find(words))
 
     def find(self, draft: Draft) -> list[Match[Noun]]:
         return [noun for noun in self._nouns.find(draft.words) if self._may_name_a_kind(draft, noun)]

@@ -128,7 +128,7 @@ class People:
         context, names = draft.context, tuple(who.name for who in group)
         user = context.user if ME in names else None
         words = phrase(" ".join(user or "" if name == ME else name for name in names)).split()
-        is_listed = all(word in context.profile.vocabulary.people for word in words if word.isalpha())
+        is_listed = all(draft.as_a_person(word) for word in words if word.isalpha())
         if names == (ME,):
             # An index may know the speaker by another name, or record no one in that role.
             is_sure = is_sure and is_listed and bool(context.profile.roles.of(role))

@@ -60,11 +60,11 @@ class PersonalNames:
             return Likeness.NAME
         if word in self._given_or_word:
             return Likeness.NAME if has_capital or draft.words[at + 1 : at + 2] == ("'",) else Likeness.UNUSUAL
-        if word in self._places and word not in draft.context.profile.vocabulary.people:
+        if word in self._places and not draft.as_a_person(word):
             return Likeness.NONE
         if self._is_everyday(draft, at):
             return Likeness.UNUSUAL if has_capital and word not in self._common else Likeness.NONE
-        return Likeness.NAME if word in draft.context.profile.vocabulary.people else Likeness.UNUSUAL
+        return Likeness.NAME if draft.as_a_person(word) else Likeness.UNUSUAL
 
     def in_slot(self, draft: Draft, at: int, slot: Slot) -> Who | None:
         if draft.tag(at) == "me":
@@ -81,7 +81,7 @@ class PersonalNames:
 
     def is_vouched_for(self, draft: Draft, name: str) -> bool:
         word = phrase(name).partition(" ")[0]
-        return word not in self._given and word in draft.context.profile.vocabulary.people
+        return word not in self._given and draft.as_a_person(word) > 0
 
     def end(self, draft: Draft, first: int, verb: int | None = None) -> int:
         at = _word_end(draft, first)
@@ -101,8 +101,8 @@ class PersonalNames:
         return Who(first, last, draft.text.typed(start, last))
 
     def _goes_on(self, draft: Draft, first: int, at: int) -> bool:
-        word, people = draft.words[at], draft.context.profile.vocabulary.people
-        if f"{draft.words[at - 1]} {word}" in people:
+        word = draft.words[at]
+        if draft.as_a_person(f"{draft.words[at - 1]} {word}"):
             return True
         if (
             not word.isalpha()
@@ -130,9 +130,10 @@ class PersonalNames:
             or token.stem in self._common
         ):
             return True
-        as_a_person = vocabulary.people.get(word, 0)
-        if as_a_person or word in vocabulary.words:
-            return vocabulary.title_stems.get(token.stem, 0) > as_a_person or not as_a_person
+        if as_a_person := draft.as_a_person(word):
+            return vocabulary.title_stems.get(token.stem, 0) > as_a_person
+        if vocabulary.words.get(word, 0) > vocabulary.people.get(word, 0):
+            return True
         return (len(word) > 5 and word.removesuffix("s").endswith(self._endings)) or word in self._verbs.starts
 
 

@@ -91,7 +91,7 @@ class Questions:
         if first or words[-1] == "?":
             return True
         # Elsewhere, a title that reads like a question is a help page's.
-        if profile.roles.prices and not profile.vocabulary.types and is_title(text, 0, last + 1, profile):
+        if profile.roles.prices and not profile.vocabulary.is_mixed and is_title(text, 0, last + 1, profile):
             return False
         if self._auxiliaries.at(words, last) or question.expects is Expected.HOW_TO or self._counting.at(words, 0):
             return True

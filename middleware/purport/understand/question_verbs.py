@@ -32,6 +32,8 @@ class Verbs:
         self._fields = list(tabled_phrases(lexicon, "questions", "fields"))
         groups = [*(verb for verb, _ in self._fields), *listed("verbs")]
         self._groups = {form: tuple(group.split()) for group in groups for form in group.split()}
+        self._doers = {self._groups[verb]: tuple(nouns) for verb, *nouns in map(str.split, listed("doers"))}
+        self._deeds = {noun: group for group, nouns in self._doers.items() for noun in nouns}
         voices = lexicon["questions"]["en"]["voices"]
         self._voices = [Voices(tuple(voices[x]), tuple(voices["with_stop_words"][x])) for x in ("doer", "object")]
 
@@ -52,19 +54,33 @@ class Verbs:
         if not said:
             return question
         asks_who = question.expects is Expected.PERSON
+        if asks_who and words[start] in self.be | {"'"} and (asked := self._by_doer(question, words, said)):
+            return asked
         at = self._verb_after_who(words, start, said) if asks_who else self._last_verb(words, said)
         if at is None:
             return question
         word = words[at]
-        forms = (word, *(form for form in self._groups.get(word, ()) if form != word))
         is_date = question.expects is Expected.DATE
         roles = [role for verb, role in self._fields if verb == word and (is_date if role == "date" else asks_who)]
         return replace(
             question,
-            verb=Verb(at, forms),
+            verb=self._verb(at, word, self._groups.get(word, ()), asks_who),
             field=question.field or next(iter(roles), None),
             relation=self._relation(words, start, said, at) if asks_who else None,
         )
+
+    def _by_doer(self, question: Question, words: Words, said: list[int]) -> Question | None:
+        """`who is the founder of X` and `who is X's founder` ask who founded X."""
+        is_of = words[said[0] + 1 : said[0] + 2] == ("of",)
+        at, known = (said[0], said[1:]) if is_of else (said[-1], said[:-1])
+        if not known or words[at] not in self._deeds or not (is_of or "'" in words[known[0] : at]):
+            return None
+        verb = self._verb(at, words[at], self._deeds[words[at]], with_doers=True)
+        return replace(question, verb=verb, relation=self._about(words, known, asks_doer=True))
+
+    def _verb(self, at: int, word: str, group: tuple[str, ...], with_doers: bool) -> Verb:
+        doers = self._doers.get(group, ()) if with_doers else ()
+        return Verb(at, tuple(dict.fromkeys((word, *group, *doers))), doers)
 
     def _is_verb(self, word: str) -> bool:
         return word in self._groups or word.endswith(self._endings)
@@ -91,6 +107,8 @@ class Verbs:
         named = next((place for place, at in enumerate(after, 1) if self.is_preposition(words, at + 1)), len(after))
         if not (known := before or after[:named]):
             return None
-        asks_doer = is_passive == bool(before)
+        return self._about(words, known, asks_doer=is_passive == bool(before))
+
+    def _about(self, words: Words, known: list[int], asks_doer: bool) -> Relation:
         name = tuple(words[known[0] : known[-1] + 1])
         return Relation(name, asks_doer, self._voices[asks_doer], self._voices[not asks_doer])

@@ -19,6 +19,7 @@ class Context:
     now: datetime = field(default_factory=lambda: datetime.now(UTC))  # in the caller's zone
     user: str | None = None  # who `I` and `my` are
     parse: Parse | None = None
+    strangers: frozenset[str] = frozenset()  # words of names that only items hidden from the caller list
 
 
 @dataclass(frozen=True, slots=True)

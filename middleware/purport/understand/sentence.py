@@ -6,11 +6,12 @@ from dataclasses import replace
 from purport.model.lexicon import Lexicon
 from purport.model.limits import Limit
 from purport.model.reading import Evidence, Meaning, Reading
-from purport.model.sentence import Intent, Kind, Person, Wanted
+from purport.model.sentence import ME, Intent, Kind, Person, Wanted
 from purport.model.text import Text
 from purport.understand.draft import EDGE, MARK, WORD, Draft, Tagger
 from purport.understand.framing import ShopFraming, leftovers
 from purport.understand.intent import Intents, sells, take_person, wanted
+from purport.understand.limits import titles_with
 from purport.understand.nouns import LOOSE, Noun
 from purport.understand.people import People
 from purport.understand.recogniser import Context
@@ -34,7 +35,10 @@ class Sentences:
         words, vocabulary = text.words, context.profile.vocabulary
         if not words or not (vocabulary.is_mixed or words[0] in self._framing.first_words) or len(words) > MOST_TOKENS:
             return ()
-        return (vocabulary.is_an_office and self._in_an_office(text, context)) or self._in_a_shop(text, context)
+        may_be_an_errand = vocabulary.is_an_office and (
+            not sells(context.profile) or self._intents.names_a_kind(words) or any(map(vocabulary.people.get, words))
+        )
+        return (may_be_an_errand and self._in_an_office(text, context)) or self._in_a_shop(text, context)
 
     def _in_a_shop(self, text: Text, context: Context) -> list[Reading[Meaning]]:
         profile = context.profile
@@ -67,13 +71,21 @@ class Sentences:
 
 
 def _is_no_product(draft: Draft) -> bool:
-    """Where an index holds products too, `picture frame` and `calendar 2027` are among them."""
-    for last, meaning, evidence in ((one.last, one.meaning, one.evidence) for one in draft.readings):
-        if isinstance(meaning, Person | Limit) and evidence is Evidence.WORDING and (draft.intent or draft.verbs):
-            return True
-        if isinstance(meaning, Wanted) and meaning.filters and draft.tag(last) != WORD:
-            vocabulary = draft.context.profile.vocabulary
-            is_sold = draft.text.tokens[last - 1].stem in vocabulary.heads
-            if draft.tag(last) in ("about", "of", "from") or (draft.tag(last) in (EDGE, MARK, "with") and not is_sold):
-                return True
-    return False
+    """Where an index holds products too, `call of duty`, `miter saw` and `calendar for 2027` are among them."""
+    kind = next((one for one in draft.readings if isinstance(one.meaning, Wanted) and one.meaning.filters), None)
+    sure = [one.meaning for one in draft.readings if one.evidence is Evidence.WORDING]
+    people = [one for one in draft.readings if isinstance(one.meaning, Person)]
+    has_person = any(draft.as_a_person(draft.words[one.last - 1]) for one in people) or any(
+        isinstance(one, Person) and one.names == (ME,) and not one.is_excluded for one in sure
+    )
+    if kind is None:
+        return has_person and bool(draft.verbs) and draft.tag(0) not in (WORD, "person")
+    link, profile = draft.tag(kind.last), draft.context.profile
+    if has_person or link == "about":
+        return True
+    is_bare = draft.tag(kind.first - 1) != WORD and not titles_with(draft.text, kind.last, profile)
+    if any(isinstance(one, Limit) for one in sure):
+        return is_bare and "for" not in draft.words
+    if link in ("of", "from") and draft.intent is Intent.MULTIMEDIA:
+        return is_bare
+    return link in (EDGE, MARK) and draft.text.tokens[kind.last - 1].stem not in profile.vocabulary.title_stems

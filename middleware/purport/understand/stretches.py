@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from datetime import date, datetime, time
+from datetime import date, datetime
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -37,11 +37,8 @@ class Stretch(NamedTuple):
     is_a_name: bool
 
     def limit(self, now: datetime, roles: tuple[Role, ...]) -> Limit:
-        """From midnight to midnight, so that every page of one search has the same limit."""
-        first, last = self.days
-        low = None if first == date.min else datetime.combine(first, time(), now.tzinfo).isoformat()
-        high = None if last == date.max else datetime.combine(last + DAY, time(), now.tzinfo).isoformat()
-        return Limit("date", f"{'date' if roles[1:] else roles[0]}: {self.days}", low, high, True, False, dates=roles)
+        label = f"{'date' if roles[1:] else roles[0]}: {self.days}"
+        return Limit("date", label, *self.days.midnights(now.tzinfo), high_included=False, dates=roles)
 
 
 class Stretches:

@@ -36,10 +36,14 @@ def read_time(draft: Draft, stretches: Stretches, found: Stretch) -> None:
     if stretch is None or (stretch.days.first > now.date() and draft.intent not in _DATES_OF_KINDS):
         draft.retag(found.first, found.last, WORD)  # no photo was taken next week, so the words say what it shows
         return
+    is_a_state = action == "due" and draft.intent not in (None, Intent.TASK)
+    if is_a_state and not draft.context.profile.roles.of(Role.DUE):
+        draft.retag(found.first, found.last, WORD)  # only its text can say that an invoice is overdue
+        return
     is_ahead = stretch.days.last > now.date() and stretch.days.first >= now.date()
     limit = stretch.limit(now, _date_roles(draft, None if is_ahead and action != "due" else action))
     is_doubtful = stretch.is_a_name and (not stretch.opening or draft.is_in_topic(stretch.first))
-    draft.read_condition(stretch.first, stretch.last, limit, not is_doubtful, "time")
+    draft.read_condition(stretch.first, stretch.last, limit, not (is_doubtful or is_a_state), "time")
 
 
 def read_order(draft: Draft, stretches: Stretches) -> None:

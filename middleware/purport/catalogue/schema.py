@@ -45,7 +45,6 @@ def _with_multi_fields(name: str, spec: Json, source: str, nested_path: str | No
         copy_to=(copy_to,) if isinstance(copy_to, str) else tuple(copy_to),
         searchable=_is_searchable(spec),
         has_positions=is_text and kind != "match_only_text" and spec.get("index_options") not in ("docs", "freqs"),
-        ignore_above=spec.get("ignore_above"),
         analyzer=spec.get("analyzer"),
         stored=spec.get("store", False),
         doc_values=not is_text and spec.get("doc_values", kind != "binary"),

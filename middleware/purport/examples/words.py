@@ -49,8 +49,9 @@ def read_words(body: Json, profile: Profile, text: str | None, decide: Decide, r
         raise PurportError("An example needs a plain `query`, without `knn`, `retriever` or `hybrid`.")
     body = with_text(body, profile, text)
     found, outcome = find_text(body, profile, text), decide(body)
-    if outcome.cause in _TOO_MUCH:
-        raise PurportError(f"This search is too much to read beside an example: {outcome.cause}.")
+    refuse_excess(outcome.cause)
+    if "post_filter" in body and isinstance(unread := find_text({"query": body["post_filter"]}, profile, None), Pass):
+        refuse_excess(unread.cause)
     if not isinstance(found, Found):
         price = shown_price(body, profile.roles.prices)
         return Worded(outcome, body, Scope((), price=price, restrictions=(repeatable(body["query"]),)), False)
@@ -64,7 +65,13 @@ def read_words(body: Json, profile: Profile, text: str | None, decide: Decide, r
     return Worded(outcome, splice(body, found, Edit(words=words)), found.scope, bool(WORD.search(words)))
 
 
+def refuse_excess(cause: str | None) -> None:
+    """Passed on unread, the search would lose its limits, and no header says so here."""
+    if cause in _TOO_MUCH:
+        raise PurportError(f"This search is too much to read for an example or a map: {cause}.")
+
+
 def _without_words(body: Json, found: Found, outcome: Outcome, rendering: Rendering) -> Worded:
     told = outcome.interpretation | {"relaxed": [{"kind": "word", "label": t.typed} for t in rendering.plan.terms]}
-    limited = splice(body, found, replace(rendering.limits_only(), words=""))
+    limited = splice(body, found, replace(rendering.binding.limits_only(), words=""))
     return Worded(replace(outcome, interpretation=told), limited, found.scope, False)

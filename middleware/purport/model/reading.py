@@ -25,7 +25,6 @@ class Evidence(IntEnum):
     GUESS = 1  # may be dropped when nothing is found
     WORDING = 2
     CATALOGUE = 3
-    RULE = 4
 
 
 M = TypeVar("M", bound=Meaning, covariant=True)

@@ -18,7 +18,6 @@ class Field:
     copy_to: tuple[str, ...] = ()
     searchable: bool = True
     has_positions: bool = True  # phrase and interval queries work on it
-    ignore_above: int | None = None
     analyzer: str | None = None  # the one that its mapping names
     in_source: bool = True  # false where the mapping keeps it out of `_source`
     stored: bool = False

@@ -76,7 +76,7 @@ class Decision:
             if len(found.text) > LONGEST_TEXT:
                 return Outcome(cause="text too long")
             first = self._first_rendering(found, watch)
-            limits = first.limits_only()
+            limits = first.binding.limits_only()
             fallback = splice(body, found, limits) if limits.filters or limits.exclusions else None
             watch.lap("render")
             if cause := _cause_to_pass(first.plan, found.scope):

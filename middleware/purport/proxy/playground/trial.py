@@ -70,7 +70,7 @@ class Trial:
             return []
         plan = rendering.plan
         binding = [reading.meaning for reading in plan.binding]
-        conditions = {meaning: clause for meaning in binding if (clause := rendering.condition(meaning))}
+        conditions = {meaning: clause for meaning in binding if (clause := rendering.binding.condition(meaning))}
         demands = [Demand(str(meaning), _breach(meaning), clause, True) for meaning, clause in conditions.items()]
         for term, clause in self.terms().items():
             if isinstance(term.meaning, Size | Code | Colour) and term.meaning not in conditions:

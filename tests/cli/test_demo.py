@@ -72,9 +72,12 @@ def test_a_users_file_replaces_the_last_demo_and_needs_no_model(cluster_url, mod
 
 
 def test_the_sample_office_is_searched_as_its_user(cluster_url, index_name):
-    done = subprocess.run(command(cluster_url, index_name, "--office", "--no-serve"), capture_output=True, text=True)
+    done = subprocess.run(
+        command(cluster_url, index_name, "--office", "--no-serve", "--json"), capture_output=True, text=True
+    )
     assert done.returncode == 0, done.stderr
-    assert re.search(r"I shared with Julia.+?after: 1 found +image +Eiffel tower", done.stdout, re.DOTALL)
+    assert re.search(r"I shared with Julia.+?after: 1 found +image +Eiffel tower", done.stderr, re.DOTALL)
+    assert json.loads(done.stdout)["index"] == index_name
 
 
 def test_an_index_that_is_not_the_demos_is_left_alone(client, cluster_url, index_name):

@@ -22,7 +22,7 @@ from purport.ingest.rules.read import READERS
 from purport.ingest.rules.vocabulary import VOCABULARIES
 from purport.model.errors import PurportError
 from support.commands import EVERY, LEAVES, check_arguments, purport
-from support.proxy import free_port
+from support.proxy import eventually, free_port, running_proxy
 from support.shop import create_shop
 
 PURPORT = [sys.executable, "-m", "purport"]
@@ -125,6 +125,11 @@ def test_results_are_json_alone(client, cluster_url, index_name, files, monkeypa
     ]:
         result = purport(*line.replace("INDEX", index_name).split(), "--json", env={"PURPORT_UPSTREAM": cluster_url})
         assert key in json.loads(result.stdout), line
+
+
+def test_serve_announces_itself_in_json(cluster_url):
+    with running_proxy(cluster_url, "--json") as proxy:
+        assert json.loads(eventually(proxy.log.read_text))["url"] == proxy.url
 
 
 @pytest.mark.parametrize(

@@ -27,12 +27,22 @@ MEGABYTE = 1024 * 1024
         "purport serve --host 0.0.0.0 --workers 4 --upstream https://node1:9200,https://node2:9200",
     ),
 )
-@click.option("--host", default="127.0.0.1", envvar="PURPORT_HOST", help="The address to listen on.")
+@click.option("--host", default="127.0.0.1", envvar="PURPORT_HOST", show_envvar=True, help="The address to listen on.")
 @click.option(
-    "--port", type=click.IntRange(1, 65535), default=9201, envvar="PURPORT_PORT", help="The port to listen on."
+    "--port",
+    type=click.IntRange(1, 65535),
+    default=9201,
+    envvar="PURPORT_PORT",
+    show_envvar=True,
+    help="The port to listen on.",
 )
 @click.option(
-    "--workers", type=click.IntRange(1), default=2, envvar="PURPORT_WORKERS", help="One for each core to use."
+    "--workers",
+    type=click.IntRange(1),
+    default=2,
+    envvar="PURPORT_WORKERS",
+    show_envvar=True,
+    help="One for each core to use.",
 )
 @upstream_option
 @settings_options
@@ -47,6 +57,7 @@ MEGABYTE = 1024 * 1024
     type=click.FloatRange(0.001, 600),
     default=BUDGET,
     envvar="PURPORT_BUDGET",
+    show_envvar=True,
     help="Seconds that rewriting a request may take, probes included.",
 )
 @click.option(
@@ -58,6 +69,7 @@ MEGABYTE = 1024 * 1024
     "image_hosts",
     multiple=True,
     envvar="PURPORT_IMAGE_HOSTS",
+    show_envvar=True,
     metavar="HOST",
     help="Fetch the pictures of written products from here, as in cdn.example.com or *.example.com. May be repeated.",
 )

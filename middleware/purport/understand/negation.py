@@ -53,8 +53,10 @@ class Exclusions:
         negators = (*self._negations.negators(text), *_minus_signs(text))
         rulings = [ruling for negator in negators if (ruling := self._ruling(text, negator, profile))]
         rulings += self._suffixed(text)
+        if not rulings:
+            return []
         among = sum(len(ruling.items) for ruling in rulings)
-        wanted = self._wanted(text, rulings) if rulings else []
+        wanted = self._wanted(text, rulings)
         readings: list[Reading[Meaning]] = []
         for first, last, items, language in rulings:
             things = tuple(_sparing(self._thing(text, item, language, profile), wanted) for item in items)

@@ -28,6 +28,7 @@ class Triggers:
 
     words: frozenset[str] = frozenset()
     patterns: tuple[str, ...] = ()  # regular expressions that match at the start of a token's text
+    lone_word: bool = False  # any text of one token will do too
 
     @staticmethod
     def of_phrases(phrases: Iterable[Sequence[str]]) -> "Triggers":
@@ -39,7 +40,7 @@ class Triggers:
         return Triggers(frozenset(chosen))
 
     def __or__(self, other: "Triggers") -> "Triggers":
-        return Triggers(self.words | other.words, self.patterns + other.patterns)
+        return Triggers(self.words | other.words, self.patterns + other.patterns, self.lone_word or other.lone_word)
 
 
 DIGITS = Triggers(patterns=(r"\d",))

@@ -12,6 +12,7 @@ from functools import lru_cache
 from Stemmer import Stemmer
 
 from purport.model.text import Shape, Text, Token
+from purport.understand.memo import Memo
 
 _FRACTIONS = "¼½¾⅐-⅞"
 _ACCENTS = "\u0300-\u036f"
@@ -50,13 +51,15 @@ def _shape(piece: str) -> Shape:
     return Shape.NUMBER if piece[0].isdecimal() else Shape.WORD if piece[0].isalpha() else Shape.MARK
 
 
-@lru_cache(maxsize=30_000)
-def _pieces(chunk: str) -> tuple[tuple[str, str, Shape, int, int], ...]:
+def _cut(chunk: str) -> tuple[tuple[str, str, Shape, int, int], ...]:
     if chunk.isascii() and chunk.isalpha():
         return ((word := chunk.lower(), _tools.stem(word), _WORD, 0, len(chunk)),)
     return tuple(
         [(word := fold(piece[0]), stem(word), _shape(piece[0]), *piece.span()) for piece in _PIECE.finditer(chunk)]
     )
+
+
+_pieces = Memo(_cut, 30_000)
 
 
 def tokenize(raw: str) -> Text:
@@ -66,7 +69,7 @@ def tokenize(raw: str) -> Text:
     offset = 0
     for chunk in raw.split():
         offset = raw.find(chunk, offset)
-        for word, word_stem, shape, start, end in _pieces(chunk):
+        for word, word_stem, shape, start, end in _pieces[chunk]:
             tokens.append(_new(Token, (word, word_stem, shape, offset + start, offset + end, start > 0)))
             words.append(word)
         offset += len(chunk)

@@ -81,8 +81,9 @@ paths:
                   hits: {type: array, items: {$ref: "#/components/schemas/Card"}}
                   interpretation: {type: object}
         "400": {description: "A mistake, or an example that this search cannot see"}
-        "413": {description: The body is over 15 MB}
+        "413": {description: "The body is over 15 MB, or over 4 MiB without its picture"}
         "415": {description: The body is neither JSON nor a picture}
+        "429": {description: Too many pictures and maps are waiting}
   /_purport/map/{index}:
     post:
       summary: A search's best hits on a plane, in labelled groups
@@ -123,8 +124,9 @@ paths:
                         - properties: {x: {type: number}, y: {type: number}, group: {type: integer}}
                   interpretation: {type: object}
         "400": {description: "A mistake, or an example that this search cannot see"}
-        "413": {description: The body is over 15 MB}
+        "413": {description: "The body is over 15 MB, or over 4 MiB without its picture"}
         "415": {description: The body is neither JSON nor a picture}
+        "429": {description: Too many pictures and maps are waiting}
 
   /_purport/:
     get:
@@ -192,7 +194,7 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [request, rewritten, cause, interpretation, rules, stages_ms, before, after]
+                required: [request, rewritten, cause, interpretation, rules, stages_ms, examples, before, after]
                 properties:
                   request: {type: object}
                   rewritten: {type: [object, "null"], description: Null if the request is passed through}
@@ -200,6 +202,7 @@ paths:
                   interpretation: {$ref: "#/components/schemas/Interpretation"}
                   rules: {type: array, items: {$ref: "#/components/schemas/FiredRule"}}
                   stages_ms: {type: object, additionalProperties: {type: number}}
+                  examples: {type: array, items: {type: object}, description: A card for each product that `like` names}
                   before: {$ref: "#/components/schemas/Results"}
                   after: {$ref: "#/components/schemas/Results"}
         default: {$ref: "#/components/responses/Error"}

@@ -10,7 +10,10 @@ from urllib.parse import urlencode
 import pytest
 from werkzeug.serving import make_server
 
+from purport.index.choices import Choices
+from support.managed import load
 from support.playground import MARKUP, PRODUCTS, TEXT, in_the_north
+from support.relay import HANG_UP, Relay
 from support.shop import in_process
 
 playwright = pytest.importorskip("playwright.sync_api")
@@ -99,6 +102,20 @@ def test_the_keyboard_reaches_a_hits_explanation(page, visit):
     expect(page.locator("#why")).to_be_hidden()
 
 
+def test_the_arrows_pass_no_row_and_a_thumb_keeps_the_focus(page, visit):
+    visit(q="pine steel writing")
+    expect(page.locator(".after .rows .open")).to_have_count(3)
+    page.keyboard.press("/")
+    for row in range(3):
+        page.keyboard.press("ArrowDown")
+        expect(after(page).nth(row)).to_be_focused()
+    page.keyboard.press("Tab")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(page.locator("#chips")).to_contain_text("more like")
+    expect(page.locator(".after").get_by_label("Thumbs up").last).to_be_focused()
+
+
 def test_catalogue_text_and_queries_stay_text(page, visit, api):
     visit(q=HOSTILE, me=MARKUP)
     expect(after(page).first).to_contain_text(MARKUP)
@@ -151,6 +168,8 @@ def test_examples_steer_the_search_and_the_map(page, visit):
     visit(q="desk")
     page.locator(".after [data-id=cheap]").get_by_label("More like this").dispatch_event("click")
     expect(page.locator("#chips")).to_have_text("more likeOak desk")
+    page.reload()
+    expect(page.locator("#chips")).to_have_text("more likeOak desk")
     page.locator("[data-id=dear]").get_by_label("Thumbs down").dispatch_event("click")
     expect(page.locator("[data-id=dear]")).to_have_count(0)
     page.click("[data-view=map]")
@@ -183,3 +202,58 @@ def test_the_page_asks_for_the_token(page, cluster_url, shop):
         page.keyboard.type("sésame\n")
         expect(after(page)).to_have_text(["Steel lamp"])
         assert "same" not in page.url
+
+
+def test_the_page_recovers_by_itself_once_the_cluster_answers(page, cluster_url, shop):
+    with Relay(cluster_url) as relay, in_process(relay.url) as proxy, served(proxy.app) as url:
+        relay.fault = lambda seen: HANG_UP
+        page.goto(f"{url}#index={shop}&q=lamp")
+        expect(page.locator("#trouble")).to_contain_text("The cluster does not answer")
+        relay.reset()
+        expect(after(page)).to_have_text(["Steel lamp"])
+        expect(page.locator("#trouble")).to_be_empty()
+
+
+@pytest.fixture
+def loaded(client, proxy, index_name, tmp_path):
+    def load_rows(rows):
+        load(client, index_name, tmp_path, rows, Choices())
+        proxy.gateway.catalogues.refresh()
+        return index_name
+
+    return load_rows
+
+
+def test_an_uploaded_picture_finds_its_product(page, visit, loaded, tmp_path):
+    drawn = pytest.importorskip("support.pictures")
+    pictures = {"rose": drawn.rose(drawn.RED, drawn.WHITE), "shirt": drawn.model(drawn.NAVY), "sign": drawn.label("A1")}
+    for name, picture in pictures.items():
+        picture.save(tmp_path / f"{name}.png")
+    visit(index=loaded([{"id": name, "title": "Poster", "image": f"{name}.png"} for name in pictures]), q="poster")
+    expect(page.locator(".after img.photo")).to_have_count(3)
+    page.set_input_files("#picture", {"name": "notes.png", "mimeType": "image/png", "buffer": b"no picture"})
+    expect(page.locator("#toast")).to_contain_text("not a picture")
+    for name in ("shirt", "rose"):
+        page.set_input_files("#picture", tmp_path / f"{name}.png")
+        expect(page.locator(".after .card").first).to_have_attribute("data-id", name)
+        expect(page.get_by_alt_text("your picture")).to_be_visible()
+    page.locator("[data-id=sign]").get_by_label("More like this").dispatch_event("click")
+    page.get_by_label("Compare by text").click()
+    expect(page.locator("#chips")).to_contain_text("compared bytext")
+
+
+def test_an_answer_and_related_names_are_shown_as_text(page, visit, loaded):
+    escaped = MARKUP.replace("<", "&lt;")
+    rows = [
+        {"id": "k", "title": "Copper kettle", "brand": "Brewell", "description": f"{escaped} The kettle weighs 2 kg."},
+        {"id": "s", "title": "Steel kettle", "brand": "Brewell", "description": "It whistles."},
+        *({"id": name, "title": f"{name} lamp", "brand": "Glowco"} for name in ("Oak", "Pine", "Glass", "Paper")),
+    ]
+    visit(index=loaded(rows), q="how much does the copper kettle weigh?")
+    expect(page.locator(".answer mark")).to_have_text("2 kg")
+    page.fill("#text", "kettle")
+    expect(page.locator(".answer")).to_have_count(0)
+    page.click("#related")
+    page.locator(".related").get_by_text("Brewell").click()
+    expect(page.locator("#text")).to_have_value("Brewell")
+    expect(page.locator("[onerror]")).to_have_count(0)

@@ -2,7 +2,7 @@ import pytest
 
 from purport.index.rules import import_rules, load_rules
 from purport.ingest.rules.read import read_rules
-from support.playground import ids
+from support.playground import ids, in_the_north
 from support.proxy import eventually
 
 QUERQY = 'lamp =>\n  SYNONYM(0.5): light\n  UP(10): steel\n"desk" =>\n  DOWN(20): * {"term": {"shop": "south"}}\n'
@@ -71,3 +71,20 @@ def test_an_import_into_the_set_replaces_the_typed_text(api, client, shop):
     api.save("# mine\nsynonym: desk, bureau\n")
     import_rules(client, shop, read_rules("lamp, light", "synonyms.txt", set_name="playground"))
     assert api.get("rules")["text"] == "synonym: lamp, light\n"
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"like": {"top": 3}},
+        {"like": {"ids": ["dear"]}},
+        {"like": {"ids": ["dear"], "substitutes": True}},
+        {"like": {"unlike": ["lamp"]}},
+        {"literal": ["word:0-8"]},
+        {"remove": ["synonym:4-8", "price:0-19"]},
+    ],
+)
+def test_no_example_or_chip_lets_a_pin_past_a_filter_or_a_limit(api, options):
+    assert api.save("pin: desk => south, dear, cheap").status == 200
+    found = api.proxy("POST", f"/{api.index}/_search", {**in_the_north(), "ext": {"purport": options}}).ids
+    assert "cheap" in found and not {"south", "dear"} & set(found)

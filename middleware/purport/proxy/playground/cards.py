@@ -10,7 +10,7 @@ from purport.model.json import Json
 from purport.model.roles import DATES, PEOPLE, PriceField, Role, Roles
 
 LONGEST_TEXT = 240
-_SHOWN = (*(Role.TITLE, Role.BRAND, Role.CATEGORY, Role.TYPE, Role.COLOUR, Role.CODE, Role.RATING, Role.DESCRIPTION),)
+_SHOWN = (Role.TITLE, Role.BRAND, Role.CATEGORY, Role.TYPE, Role.COLOUR, Role.CODE, Role.RATING, Role.DESCRIPTION)
 _LINK_FIELDS = ("url", "link", "permalink", "product_url")
 _WEB_ADDRESS = re.compile(r"https?://[^\s\x00-\x1f]+", re.IGNORECASE)
 _PICTURE = re.compile(rf"{_WEB_ADDRESS.pattern}|data:image/[a-z+]+;base64,[\w+/=]+", re.IGNORECASE)

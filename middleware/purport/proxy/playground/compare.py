@@ -5,6 +5,7 @@ import time
 from opensearchpy import ConnectionError as Unreachable
 from opensearchpy import TransportError
 
+from purport.model.example import Example
 from purport.model.json import Json
 from purport.proxy.playground.errors import cause_of
 from purport.proxy.playground.shop import Shop
@@ -22,9 +23,15 @@ def compare(shop: Shop, asked: Asked) -> Json:
         "interpretation": outcome.interpretation,
         "rules": [firing.describe(plan.text.raw) for firing in plan.fired.rules] if plan else [],
         "stages_ms": {stage: round(1000 * seconds, 3) for stage, seconds in outcome.stages.items()},
+        "examples": _examples(shop, trial, asked.options.like),
         "before": results(shop, trial, trial.request, asked.size),
         "after": results(shop, trial, trial.sent, asked.size),
     }
+
+
+def _examples(shop: Shop, trial: Trial, like: Example | None) -> list[Json]:
+    """A shared link names them only by their ids."""
+    return [trial.card(hit, shop.profile) for hit in shop.products(like.named)] if like else []
 
 
 def results(shop: Shop, trial: Trial, body: Json, size: int) -> Json:

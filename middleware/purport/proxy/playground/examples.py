@@ -22,9 +22,10 @@ WORD = re.compile(r"\b[^\W\d_]{4,}\b")
 END_OF_NAME = re.compile(r"[(,|]| (?:-|with|for|in) ")
 RUN = re.compile(r"\d+|[^\W\d_]+")
 SPACE_BEFORE_UNIT = re.compile(r"(?<=\d)[ -](?=[a-z]{2}\b)")
+_PROSE = (Role.TITLE, Role.DESCRIPTION, Role.INGREDIENTS)
 TITLES_READ = 40
 NOUNS = 8
-LONGEST_SIZE = 16  # characters; few shoppers type more
+LONGEST_TYPED = 16  # characters of a size or a code; few shoppers type more
 
 
 def examples(shop: Shop) -> list[Json]:
@@ -78,7 +79,12 @@ def _common_nouns(products: Sequence[Json], roles: Roles) -> list[str]:
         category = text_of(product, roles, Role.CATEGORY).lower()
         in_category.update([word for word in words if word in category][-1:])
         last.update(words[-1:])
-    return [noun for noun, _ in (in_category or last).most_common(NOUNS)]
+    # `original` and `magenta` end names too, but only a thing is found in both the singular and the plural.
+    seen = {word for product in products for role in _PROSE for word in _words(product, roles, role)}
+    things = Counter(
+        {word: count for word, count in last.items() if {word.removesuffix("s"), f"{word}s"} & seen - {word}}
+    )
+    return [noun for noun, _ in (in_category or (things if len(things) >= NOUNS / 2 else last)).most_common(NOUNS)]
 
 
 def _prices(noun: str, products: Sequence[Json], roles: Roles) -> Iterator[str]:
@@ -94,7 +100,7 @@ def _sizes(noun: str, products: Sequence[Json], roles: Roles) -> Iterator[str]:
     rewriter = Rewriter()
     for product in products[:TITLES_READ]:
         for reading in rewriter.explain(text_of(product, roles, Role.TITLE))["readings"]:
-            if reading["kind"] == "size" and len(reading["text"]) <= LONGEST_SIZE:
+            if reading["kind"] == "size" and len(reading["text"]) <= LONGEST_TYPED:
                 yield f"{noun} {SPACE_BEFORE_UNIT.sub('', reading['text'].lower())}"
 
 
@@ -102,7 +108,7 @@ def _codes(noun: str, products: Sequence[Json], roles: Roles) -> Iterator[str]:
     for product in products:
         code = text_of(product, roles, Role.CODE).lower()
         runs = RUN.findall(code)
-        if len(runs) > 1 and len(code) > 4 and any(run.isdecimal() for run in runs):
+        if len(runs) > 1 and 4 < len(code) <= LONGEST_TYPED and any(run.isdecimal() for run in runs):
             yield (" " if code.isalnum() else "").join(runs)
 
 

@@ -23,7 +23,6 @@ from purport.proxy.playground.trial import Asked, Text, try_out
 OWN_SET = "playground"  # no import replaces it unless told to
 AS_TYPED = "rules-text"  # the kind of stored state that keeps each set's comments and blank lines
 PREVIEWED = 6
-HITS_PREVIEWED = 5
 FAULTS_LISTED = 50
 SetName = Annotated[str, msgspec.Meta(pattern=rf"^{SET_NAME}\Z")]
 
@@ -110,7 +109,7 @@ def _side_by_side(live: Shop, drafted: Shop, asked: Asked) -> Json:
     for name, shop in (("before", live), ("after", drafted)):
         trial = try_out(shop, asked)
         redirect = trial.outcome.interpretation.get("redirect")
-        sides[name] = results(shop, trial, trial.sent, HITS_PREVIEWED) | {"redirect": redirect}
+        sides[name] = results(shop, trial, trial.sent, asked.size) | {"redirect": redirect}
     return sides
 
 

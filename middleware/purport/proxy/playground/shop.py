@@ -32,6 +32,10 @@ class Shop:
     def first_page(self, body: Json, size: int, source: Json | bool = WHOLE_PRODUCT) -> Json:
         return self.search({**without(body, *_PAGING), "size": size, "_source": source})
 
+    def products(self, ids: list[str]) -> list[Json]:
+        hits: list[Json] = self.first_page({"query": {"ids": {"values": ids}}}, len(ids))["hits"]["hits"]
+        return hits
+
     def scores(self, ids: Sequence[str], clauses: Sequence[Json]) -> list[dict[str, float] | None]:
         """For each clause, its score for those of the products that it matches. None where the cluster refused it."""
         if not (ids and clauses):

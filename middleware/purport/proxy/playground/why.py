@@ -74,10 +74,8 @@ def _rank(shop: Shop, body: Json, id: str) -> int | None:
 def _scored(shop: Shop, body: Json, id: str) -> Json:
     """The product's hit with the cluster's explanation, if the query matches it."""
     kept: Json = {key: body[key] for key in ("query", "runtime_mappings", "derived") if key in body}
-    hits = shop.first_page({**kept, "post_filter": {"ids": {"values": [id]}}, "explain": True}, 1, False)["hits"][
-        "hits"
-    ]
-    return hits[0] if hits else {}
+    reply = shop.first_page({**kept, "post_filter": {"ids": {"values": [id]}}, "explain": True}, 1, False)
+    return next(iter(reply["hits"]["hits"]), {})
 
 
 def _checks(shop: Shop, trial: Trial, id: str) -> list[Json]:

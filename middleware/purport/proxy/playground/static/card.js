@@ -1,13 +1,15 @@
 // A product as a card, with what it breaks of the query.
 
-import { h, icon, iconButton } from "./dom.js";
+import { h, hasLooks, icon, iconButton } from "./dom.js";
 import { money } from "./format.js";
-import { FRESH, state, update } from "./state.js";
+import { FRESH, hasExamples, state, update } from "./state.js";
 import { thumbnail } from "./thumbnails.js";
 
 const titles = new Map();
 
 export const titleOf = (id) => titles.get(id) ?? id;
+
+export const rememberTitle = ({ id, title }) => titles.set(id, title || id);
 
 /** Without pictures a grid would only cut titles short, so the cards are rows. */
 export function cards(hits, { ranked = false, beside = [] } = {}) {
@@ -18,7 +20,7 @@ export function cards(hits, { ranked = false, beside = [] } = {}) {
 function card(hit, rank) {
   const title = hit.title || hit.id;
   const breaks = hit.breaks ?? [];
-  titles.set(hit.id, title);
+  rememberTitle(hit);
   return h(
     breaks.length ? "li.card.broken" : "li.card",
     { data: { id: hit.id } },
@@ -28,7 +30,7 @@ function card(hit, rank) {
     h("button.open", { title: `${title}\nWhy is it here?`, onclick: () => update({ why: hit.id }) }, h("span", title)),
     h("p.snippet", hit.description),
     facts(hit),
-    actions(hit.id),
+    actions(hit),
   );
 }
 
@@ -44,14 +46,15 @@ export function facts(hit) {
   );
 }
 
-function actions(id) {
+function actions({ id, has_picture }) {
+  const by = has_picture && hasLooks() ? "look" : "";
   const vote = (list, other) => () => {
     const without = (ids) => ids.filter((one) => one !== id);
-    update({ [list]: [...without(state[list]), id], [other]: without(state[other]) });
+    update({ [list]: [...without(state[list]), id], [other]: without(state[other]), by: hasExamples() ? state.by : by });
   };
   return h(
     "div.actions",
-    iconButton("alike", "More like this", () => update({ ...FRESH, q: "", like: [id] })),
+    iconButton("alike", "More like this", () => update({ ...FRESH, q: "", like: [id], by })),
     iconButton("thumb", "Thumbs up", vote("like", "unlike")),
     iconButton("thumb", "Thumbs down", vote("unlike", "like"), { data: { flipped: "" } }),
   );

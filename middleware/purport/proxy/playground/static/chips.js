@@ -2,9 +2,9 @@
 
 import { underline } from "./box.js";
 import { titleOf } from "./card.js";
-import { $, fill, h, iconButton } from "./dom.js";
+import { $, fill, h, hasLooks, iconButton, keepingFocus } from "./dom.js";
 import { slice } from "./format.js";
-import { state, update } from "./state.js";
+import { hasExamples, state, update } from "./state.js";
 
 const NAMES = { exclusion: "ruled out", correction: "spelling", order: "sort" };
 const RELAXED = { meaning: "found by meaning", stock: "with substitutes", vocabulary: "widened", feedback: "widened" };
@@ -18,21 +18,25 @@ export function showChips(interpretation = {}, rules = []) {
   const spans = [...readings, ...added].toSorted((a, b) => a.start - b.start);
   const fired = rules.filter(({ kind }) => !["synonym", "redirect", "expand"].includes(kind));
   underline(text, [...spans, ...fired.map((rule) => ({ ...rule, kind: "rule" }))]);
-  const hadFocus = $("chips").contains(document.activeElement);
-  fill(
-    $("chips"),
+  const chips = [
     spans.filter(({ kind }) => kind !== "framing").map((span) => readingChip(span, readings.includes(span))),
     state.remove.map((id) => undoneChip("remove", "removed", id)),
     state.literal.map((id) => undoneChip("literal", "as typed", id)),
     state.like.map((id) => chip("like", "more like", titleOf(id), withdraw("like", id, "close", "Remove"))),
     state.unlike.map((id) => chip("exclusion", "less like", titleOf(id), withdraw("unlike", id, "close", "Remove"))),
+    hasLooks() && hasExamples() && !state.picture && measureChip(),
     state.picture && chip("like", "looks like", h("img", { src: state.picture.url, alt: "your picture" }), clear({ picture: null })),
     fired.map((rule) => chip("rule", "rule", rule.label)),
     redirect && chip("rule", "redirect", redirect),
     relaxed.map(({ kind, label }) => chip("relaxed", RELAXED[kind] ?? "given up", label)),
     state.request && chip("plain", "inside", "your site's request", clear({ request: "" })),
-  );
-  if (hadFocus) ($("chips").querySelector("button") ?? $("text")).focus();
+  ];
+  keepingFocus($("chips"), () => fill($("chips"), chips));
+}
+
+function measureChip() {
+  const [now, other, by] = state.by ? ["look", "text", ""] : ["text", "look", "look"];
+  return chip("plain", "compared by", now, iconButton("swap", `Compare by ${other}`, () => update({ by })));
 }
 
 function chip(kind, name, label, ...buttons) {

@@ -33,6 +33,16 @@ export function iconButton(name, label, onclick, options = {}) {
 
 export const emptyState = (title, ...rest) => h("div.empty", h("strong", title), rest.map((line) => line && h("p", line)));
 
+/** Redrawing a list would send the keyboard back to the top of the page. */
+export function keepingFocus(element, redraw) {
+  const stops = () => [...element.querySelectorAll("button")];
+  const at = stops().indexOf(document.activeElement);
+  redraw();
+  if (at >= 0) (stops()[at] ?? stops().at(-1) ?? $("text")).focus({ preventScroll: true });
+}
+
+export const hasLooks = () => document.body.classList.contains("has-looks");
+
 export function debounce(work, milliseconds) {
   let timer;
   return () => {

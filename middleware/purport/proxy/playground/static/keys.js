@@ -31,7 +31,7 @@ function neighbour(card, [right, down]) {
   const ahead = [...document.querySelectorAll("#results .card")].flatMap((other) => {
     const { x, y } = other.getBoundingClientRect();
     const [dx, dy] = [x - from.x, y - from.y];
-    return dx * right + dy * down > from.width / 2 ? [{ other, distance: Math.hypot(dx, dy) }] : [];
+    return (dx * right) / from.width + (dy * down) / from.height > 0.5 ? [{ other, distance: Math.hypot(dx, dy) }] : [];
   });
   return ahead.sort((a, b) => a.distance - b.distance)[0]?.other;
 }

@@ -3,7 +3,7 @@
 import { call } from "./api.js";
 import { setUpBox } from "./box.js";
 import { showChips } from "./chips.js";
-import { $, emptyState, fill, h } from "./dom.js";
+import { $, fill } from "./dom.js";
 import { loadExamples } from "./examples.js";
 import { showFields } from "./fields.js";
 import { counted } from "./format.js";
@@ -17,7 +17,7 @@ import { setUpRules, showRules } from "./rules.js";
 import { showSearch } from "./search.js";
 import { FRESH, hasExamples, onChange, state, update } from "./state.js";
 import { setUpTheme } from "./theme.js";
-import { clearTrouble, showTrouble } from "./trouble.js";
+import { clearTrouble, showNothingAttached, showTrouble } from "./trouble.js";
 import { setUpWhy, showWhy } from "./why.js";
 
 const VIEWS = { search: showSearch, map: showMap, rules: showRules, queries: showQueries, fields: showFields };
@@ -31,17 +31,14 @@ async function start() {
   } catch (error) {
     return showTrouble(error, start);
   }
-  if (!proxy.indexes.length) return showNothingAttached();
+  if (!proxy.indexes.length) return showNothingAttached(start);
+  clearTrouble();
+  $("views").inert = false;
   fill($("index"), proxy.indexes.map((index) => new Option(`${index.name} · ${counted(index.products, "item")}`, index.name)));
   $("index").hidden = false;
   showMode();
   examplesOf = shown = null;
   update({ index: state.index || proxy.indexes[0].name }, { replace: true });
-}
-
-function showNothingAttached() {
-  const how = ["Run ", h("code", "purport attach INDEX"), " for an index of yours, or ", h("code", "purport demo"), " for a sample shop."];
-  fill($("trouble"), emptyState("No index is attached yet", how, h("button", { onclick: start }, "Look again")));
 }
 
 function showMode() {

@@ -34,7 +34,20 @@ function draw(plane, aside, { columns, points, groups }) {
   const labels = groups.map((group) =>
     h("button.region", { css: style(group, group.id), onclick: () => chooseGroup(group) }, group.label, h("small", group.size)));
   fill(plane, dots, labels).style.setProperty("--columns", columns);
+  spreadOut(labels);
   chooseGroup(groups[0]);
+}
+
+/** On a narrow screen, a label that would cover another moves down. */
+function spreadOut(labels) {
+  const box = (label) => label.getBoundingClientRect();
+  const placed = [];
+  for (const label of labels.toSorted((a, b) => box(a).top - box(b).top)) {
+    const { left, right, top } = box(label);
+    const above = placed.map(box).filter((other) => other.left < right && left < other.right);
+    label.style.marginTop = `${Math.max(0, ...above.map(({ bottom }) => bottom + 2 - top))}px`;
+    placed.push(label);
+  }
 }
 
 /** The keyboard reaches every product through its group, and so is spared hundreds of stops. */

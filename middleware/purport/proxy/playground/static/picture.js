@@ -1,11 +1,10 @@
 // A picture to search by: chosen, dropped or pasted. It is made small here, so a phone's photo uploads at once.
 
-import { $, h, toast } from "./dom.js";
+import { $, h, hasLooks, toast } from "./dom.js";
 import { FRESH, update } from "./state.js";
 
 const LONGEST_SIDE = 640;
 const NO_LOOKS = "This index has no picture vectors. Load it with the `images` extra to search by a picture.";
-const hasLooks = () => document.body.classList.contains("has-looks");
 
 export function setUpPictures() {
   $("upload").onclick = () => (hasLooks() ? $("picture").click() : toast(NO_LOOKS));

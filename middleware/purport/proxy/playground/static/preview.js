@@ -4,6 +4,8 @@ import { picture } from "./card.js";
 import { $, emptyState, fill, h } from "./dom.js";
 import { number } from "./format.js";
 
+const FEWEST_SHOWN = 5;
+
 export function showPreview(reply) {
   fill($("preview"), reply?.queries.length ? reply.queries.map(searched) : waiting(reply));
 }
@@ -17,12 +19,14 @@ function waiting(reply) {
 function searched({ text, before, after }) {
   const [old, now] = [before, after].map((side) => side.hits.map((hit) => hit.id));
   const isSame = String(old) === String(now) && before.total === after.total && before.redirect === after.redirect;
+  const firstChange = Math.max(0, ...[[old, now], [now, old]].map(([one, other]) => one.findIndex((id, at) => id !== other[at])));
+  const shown = (side) => ({ ...side, hits: side.hits.slice(0, Math.max(FEWEST_SHOWN, firstChange + 2)) });
   return h(
     "section.panel.previewed",
-    h("div.bar", h("h3", text), isSame && h("span.muted", "The first results stay as they are")),
+    h("div.bar", h("h3", text), isSame && h("span.muted", "The first page stays as it is")),
     !isSame && h("div.pair",
-      column("Live now", before, (id) => !now.includes(id) && h("small.bad", "out")),
-      column("With this draft", after, (id, at) => moved(old.indexOf(id), at))),
+      column("Live now", shown(before), (id) => !now.includes(id) && h("small.bad", "out")),
+      column("With this draft", shown(after), (id, at) => moved(old.indexOf(id), at))),
   );
 }
 

@@ -2,9 +2,9 @@
 
 import { showAnswer } from "./answer.js";
 import { latestOnly } from "./api.js";
-import { cards } from "./card.js";
+import { cards, rememberTitle } from "./card.js";
 import { showChips } from "./chips.js";
-import { $, copy, emptyState, fill, h } from "./dom.js";
+import { $, copy, emptyState, fill, h, keepingFocus } from "./dom.js";
 import { counted, milliseconds, number } from "./format.js";
 import { showRequests } from "./requests.js";
 import { showStages } from "./stages.js";
@@ -21,11 +21,12 @@ export async function showSearch() {
   const isCompared = Boolean(state.q.trim() || state.request);
   const body = { ...asked(), size: isCompared ? 12 : 24 };
   const reply = await ask("compare", { body });
-  fill(
-    $("results"),
+  const sides = [
     isCompared && side("before", state.request ? "Your site today" : "Without purport", reply.before, reply.after),
     side("after", reply.rewritten || isCompared ? "With purport" : "In this index", reply.after, reply.before),
-  );
+  ];
+  keepingFocus($("results"), () => fill($("results"), sides));
+  reply.examples.forEach(rememberTitle);
   fill($("verdict"), isCompared ? verdict(reply) : reply.rewritten && "Nearest to your examples first.");
   showChips(reply.interpretation, reply.rules);
   showAnswer(reply.interpretation, reply.after.hits);
@@ -54,7 +55,7 @@ function verdict({ before, after, cause, rewritten }) {
   if (broken(after) >= after.hits.length && after.total) return "Nothing has all that was asked for, so purport shows the nearest.";
   if (!before.total && after.total) return ["The site finds ", h("b.bad", "nothing"), ". purport finds ", h("b.good", number(after.total)), "."];
   if (broken(before) > broken(after)) {
-    const share = h("b.bad", `${broken(before)} of the first ${before.hits.length}`);
+    const share = h("b.bad", `${broken(before)} of ${before.total > before.hits.length ? "the first " : ""}${before.hits.length}`);
     return ["Without purport, ", share, ` ${broken(before) === 1 ? "is" : "are"} not what was asked for. With it: `, h("b.good", broken(after) || "none"), "."];
   }
   const old = before.hits.map((hit) => hit.id);

@@ -9,6 +9,7 @@ const STAGES = {
   plan: ["Plan", "name"],
   render: ["Write the query", "size"],
   probe: ["Probe the cluster", "synonym"],
+  example: ["Weigh the examples", "like"],
   results: ["Read the results", "colour"],
   search: ["Search", "plain"],
 };

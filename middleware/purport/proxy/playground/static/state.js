@@ -2,13 +2,13 @@
 
 import { parseJson } from "./format.js";
 
-const TEXTS = { view: "search", index: "", q: "", me: "", request: "", why: "", related: "" };
+const TEXTS = { view: "search", index: "", q: "", me: "", request: "", why: "", related: "", by: "" };
 const LISTS = ["remove", "literal", "like", "unlike"];
 const listeners = [];
 
 export const state = { picture: null, ...fromUrl() };
 /** Begins a search that owes nothing to the last one. */
-export const FRESH = { remove: [], literal: [], like: [], unlike: [], picture: null, why: "" };
+export const FRESH = { remove: [], literal: [], like: [], unlike: [], picture: null, why: "", by: "" };
 
 function fromUrl() {
   const params = new URLSearchParams(location.hash.slice(1));
@@ -37,7 +37,7 @@ export const siteRequest = () => (state.request ? parseJson(state.request) : nul
 
 /** What a site would send as `ext.purport`. */
 export function options() {
-  const like = { ids: state.like, unlike: state.unlike, ...(state.picture && { picture: state.picture.base64 }) };
+  const like = { ids: state.like, unlike: state.unlike, ...(state.picture ? { picture: state.picture.base64 } : state.by && { by: state.by }) };
   return {
     time_zone: Intl.DateTimeFormat().resolvedOptions().timeZone,
     ...(state.me && { user: state.me }),

@@ -1,6 +1,6 @@
 // Says what went wrong, and offers the way on.
 
-import { secrets } from "./api.js";
+import { Refusal, secrets } from "./api.js";
 import { $, emptyState, fill, h } from "./dom.js";
 import { openIdentity } from "./identity.js";
 
@@ -13,8 +13,25 @@ const TITLES = {
   purport_upstream_unavailable: "The cluster does not answer",
   purport_not_attached: "No such index",
 };
+const PASSING = ["purport_upstream_unavailable", "purport_busy", undefined];
+const PAUSE = 3000;
+let timer;
 
-export const clearTrouble = () => fill($("trouble"));
+export function clearTrouble() {
+  clearTimeout(timer);
+  fill($("trouble"));
+}
+
+export function showNothingAttached(retry) {
+  const how = ["Run ", h("code", "purport attach INDEX"), " for an index of yours, or ", h("code", "purport demo"), " for a sample shop."];
+  fill($("trouble"), emptyState("No index is attached yet", how, "It appears here by itself."));
+  retrySoon(retry);
+}
+
+function retrySoon(retry) {
+  clearTimeout(timer);
+  timer = setTimeout(retry, PAUSE);
+}
 
 export function showTrouble(error, retry) {
   if (error.name === "AbortError") return;
@@ -25,4 +42,5 @@ export function showTrouble(error, retry) {
   const message = (advice ?? error.message).split("`").map((part, at) => (at % 2 ? h("code", part) : part));
   const wasRefused = secrets()[field] && h("span.fault", "What you signed in with was refused.");
   fill($("trouble"), emptyState(title, message, wasRefused, action));
+  if (error instanceof Refusal && PASSING.includes(error.type)) retrySoon(retry);
 }

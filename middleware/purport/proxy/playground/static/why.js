@@ -23,7 +23,7 @@ export function setUpWhy() {
     event.preventDefault();
     update({ why: $("why-id").value.trim() });
   };
-  dialog.onclose = () => state.why && update({ why: "" }, { replace: true });
+  dialog.onclose = () => state.why && !dialog.open && update({ why: "" }, { replace: true });
 }
 
 export async function showWhy() {

@@ -2,12 +2,13 @@
 
 import base64
 import io
+from functools import reduce
 
 import pytest
-from support.managed import load
-from support.proxy import eventually, ids, running_proxy
 
 from purport.index.choices import Choices
+from support.managed import load
+from support.proxy import eventually, ids, running_proxy
 
 TENANT = {"term": {"tenant": "a"}}
 
@@ -20,6 +21,10 @@ def proxy(cluster_url, shop):
 
 def liking(like):
     return {"query": TENANT, "ext": {"purport": {"like": like}}}
+
+
+def nested(levels):
+    return reduce(lambda clause, _: {"bool": {"must": clause}}, range(levels), TENANT)
 
 
 def test_the_api_and_an_ordinary_search_agree(proxy, shop):
@@ -75,6 +80,10 @@ def test_one_bad_example_spares_the_rest_of_a_batch(proxy, shop):
         ("similar", {"like": {"ids": ["linen"]}, "filter": TENANT}, "application/json", 400),
         ("similar", b"[]", "application/json", 400),
         ("similar", {"like": {"ids": ["linen"]}}, "text/plain", 415),
+        ("similar", {"like": {"ids": ["linen"]}, "post_filter": nested(40)}, "application/json", 400),
+        ("similar", {"like": {"ids": ["linen"]}, "post_filter": nested(400)}, "application/json", 400),
+        ("similar", {"like": {"ids": ["linen"]}, "stats": ["x" * 2**22]}, "application/json", 413),
+        ("map", {"text": "under $9 " * 500}, "application/json", 400),
         ("map", {"size": 501}, "application/json", 400),
         ("map", {"by": "smell"}, "application/json", 400),
         ("map", {"query": 7}, "application/json", 400),
@@ -104,6 +113,8 @@ def test_an_uploaded_picture_finds_its_product(client, proxy, index_name, tmp_pa
         assert upload(data).json["hits"][0]["id"] == shape
         body = {"ext": {"purport": {"like": {"picture": base64.b64encode(data).decode()}}}}
         assert proxy("POST", f"/{index_name}/_search", body).ids[0] == shape
+    padded = base64.b64encode(uploads["ellipse"] + bytes(5 * 2**20)).decode()
+    assert proxy("POST", f"/_purport/similar/{index_name}", {"like": {"picture": padded}}).status == 200
     limited = upload(uploads["ellipse"], "?text=like+this+under+$50").json
     assert [hit["id"] for hit in limited["hits"]] == ["rectangle"]
     assert upload(b"not a picture").status == 400

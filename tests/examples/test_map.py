@@ -64,3 +64,7 @@ def test_a_field_that_the_request_excludes_names_no_group(live):
 def test_no_hits_make_an_empty_map(live, by):
     drawn = live.map({"query": {"match_none": {}}}, by)
     assert (drawn["total"], drawn["groups"], drawn["points"]) == (0, [], [])
+
+
+def test_a_unit_names_no_group():
+    assert list(phrases_in(["Laptop case 39.6 cm, 2 pc"], ())) == ["laptop", "laptop case", "case"]

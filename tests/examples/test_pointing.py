@@ -39,7 +39,10 @@ def test_what_is_left(text, left):
 
 @pytest.mark.parametrize(("text", "left"), CHEAPER.items())
 def test_cheaper_than_the_example(text, left):
-    assert (without_pointing(text).strip(), asks_for_cheaper(text)) == (text if left is None else left, left is not None)
+    assert (without_pointing(text).strip(), asks_for_cheaper(text)) == (
+        text if left is None else left,
+        left is not None,
+    )
 
 
 @given(st.lists(st.sampled_from([*" ".join([*LEFT, *CHEAPER]).split(), ",", "İ"])).map(" ".join))

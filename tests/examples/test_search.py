@@ -3,8 +3,6 @@
 from dataclasses import replace
 
 import pytest
-from support.managed import load
-from support.proxy import ids
 
 from purport.examples.likeness import NEAREST
 from purport.index.choices import Choices
@@ -13,6 +11,8 @@ from purport.library.live import LiveRewriter
 from purport.model.errors import PurportError
 from purport.model.profile import Dialect
 from purport.rewrite import Rewriter
+from support.managed import load
+from support.proxy import ids
 
 TENANT = {"term": {"tenant": "a"}}
 IN_STOCK = {"term": {"availability": "in stock"}}
@@ -120,6 +120,11 @@ def test_a_post_filter_that_is_no_facet_hides_examples(search):
     hidden = {"filters": (), "post_filter": {"bool": {"must": [TENANT, {"term": {"category": "Boots"}}]}}}
     assert "can see no product" in refusal(search, {"ids": ["theirs"]}, **hidden)
     assert ids(search({"ids": ["linen"], "by": "sound"}, **hidden))
+
+
+def test_a_post_filter_that_keeps_a_category_out_is_no_facet(search):
+    hidden = {"bool": {"must_not": {"term": {"category": "Boots"}}}}
+    assert "can see no product" in refusal(search, {"ids": ["boots"]}, post_filter=hidden)
 
 
 def test_a_best_result_that_a_post_filter_hides_is_no_example(live):

@@ -217,7 +217,7 @@ def test_a_command_that_fails_shows_no_secret(relay, command, login, answer):
     relay.fault = lambda seen: answer if seen.headers["authorization"] else None
     url = relay.url.replace("://", "://purport:hush@") if login == "in the URL" else relay.url
     result = CliRunner().invoke(main, [*command.split(), "--upstream", url], env={"PURPORT_API_KEY": "hush\nhush\n"})
-    assert (result.exit_code, type(result.exception), "hush" in result.output) == (1, SystemExit, False)
+    assert (result.exit_code, type(result.exception), "hush" in result.output) == (3, SystemExit, False)
 
 
 def test_the_proxy_listens_on_loopback_unless_told_otherwise(monkeypatch):

@@ -175,6 +175,9 @@ def test_requests_are_signed_again(verifier, shop):
         (None, "127.0.0.1", {}, 200),
         (None, "192.0.2.7", {}, 401),
         (None, "127.0.0.1", {"X-Forwarded-For": "192.0.2.7"}, 401),
+        (None, "127.0.0.1", {"Via": "1.1 gateway"}, 401),
+        (None, "127.0.0.1", {"Host": "rebound.invalid"}, 401),
+        (None, "127.0.0.1", {"Origin": "http://localhost"}, 401),
         ("sesame", "192.0.2.7", {"Authorization": "Bearer sesame"}, 200),
         ("sesame", "192.0.2.7", {"Authorization": basic("site:sesame")}, 200),
         ("sesame", "192.0.2.7", {"Authorization": "Basic ???"}, 401),
@@ -184,6 +187,8 @@ def test_requests_are_signed_again(verifier, shop):
 def test_signing_admits_only_known_callers(verifier, token, address, headers, status):
     with in_process(verifier.url, caller_token=token) as proxy:
         assert proxy("GET", "/", headers=headers, address=address).status == status
+        for path in ("similar/any", "map/any", "ubi"):
+            assert (proxy("POST", f"/_purport/{path}", b"?", headers, address).status == 401) == (status == 401)
     assert not any("sesame" in json.dumps(seen.headers.items()) for seen in verifier.seen)
 
 

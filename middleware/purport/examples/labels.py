@@ -9,6 +9,7 @@ import numpy as np
 from purport.examples.layout import Floats
 
 _WORD_AND_GAP = re.compile(r"\b([^\W\d_][\w'’-]*\w)( (?=[^\W\d_]\w))?")
+_UNIT = re.compile(r"\d ?[a-z]{1,3}\b")
 _LONGEST_TEXT = 300
 _MOST_PARTS = 2
 _ENOUGH_BESIDE = 0.5  # of the best phrase's merit, for another to join the label
@@ -21,7 +22,7 @@ def phrases_in(texts: Sequence[str], fillers: Container[str]) -> Phrases:
     found: Phrases = {}
     for text in texts:
         run: list[str] = []
-        for word, gap in _WORD_AND_GAP.findall(text[:_LONGEST_TEXT]):
+        for word, gap in _WORD_AND_GAP.findall(_UNIT.sub("0", text[:_LONGEST_TEXT])):
             run = [] if word.lower() in fillers else [*run[-2:], word]
             for phrase in (" ".join(run[at:]) for at in range(len(run))):
                 found.setdefault(phrase.lower(), phrase)

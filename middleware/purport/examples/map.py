@@ -8,7 +8,8 @@ from purport.examples.cards import card, cards_request, text_of, total_of
 from purport.examples.labels import labels_of, phrases_in, word_rows
 from purport.examples.layout import Floats, distances_between, groups_of, places_of
 from purport.examples.likeness import Vectors, Words, measure, measure_for
-from purport.examples.words import Decide, with_text
+from purport.examples.turns import in_turn, place_in_line
+from purport.examples.words import Decide, refuse_excess, with_text
 from purport.model.example import TEXT
 from purport.model.json import Json
 from purport.model.options import Options
@@ -29,9 +30,11 @@ def draw_map(body: Json, profile: Profile, options: Options, by: object, decide:
     likeness = measure(profile, by)
     request = with_text(cards_request(body, profile, USUAL_POINTS, MOST_POINTS), profile, options.text)
     outcome = decide(request) if options.rewrite else Outcome()
+    refuse_excess(outcome.cause)
     request = outcome.body or request
-    reply = search(_with_vectors(request, likeness) if isinstance(likeness, Vectors) else request)
-    laid_out = _laid_out(reply["hits"]["hits"], profile, likeness)
+    with place_in_line():
+        reply = search(_with_vectors(request, likeness) if isinstance(likeness, Vectors) else request)
+        laid_out = in_turn(lambda: _laid_out(reply["hits"]["hits"], profile, likeness))
     return {"total": total_of(reply), "by": by, **laid_out, "interpretation": outcome.interpretation}
 
 
@@ -60,7 +63,11 @@ def _with_vectors(request: Json, likeness: Vectors) -> Json:
     fetching = likeness.fetching(source["includes"])
     # Sites keep vectors out of their replies to spare the wire, and the map does not show them either.
     excludes = [path for path in source["excludes"] if path != likeness.field.source]
-    return request | fetching | {"_source": fetching["_source"] and {"includes": fetching["_source"], "excludes": excludes}}
+    return (
+        request
+        | fetching
+        | {"_source": fetching["_source"] and {"includes": fetching["_source"], "excludes": excludes}}
+    )
 
 
 def _vector_rows(hits: list[Json], likeness: Vectors | Words, words: Floats) -> Floats:

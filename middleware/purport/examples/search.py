@@ -18,6 +18,7 @@ from purport.model.json import Json
 from purport.model.limits import Limit, Order
 from purport.model.outcome import Outcome, Probe
 from purport.model.roles import Role
+from purport.model.stopwatch import Stopwatch
 from purport.render.clauses import all_of, best_of, worth
 from purport.render.limits import limit_filter, order_sort
 from purport.render.places import Place
@@ -27,6 +28,7 @@ from purport.request.dsl import without
 from purport.request.restrictions import repeatable
 
 Look = Callable[[bytes], Any]  # a picture's file to a NumPy vector of unit length, or PurportError
+NO_HITS: Json = {"query": {"match_none": {}}}
 _SCORES_ONLY: Json = {"stored_fields": "_none_"}
 _MOST_VALUES = 5
 _NO_PRICE = 2**31 - 1  # the least sort key that the cluster gives a product without one
@@ -35,7 +37,10 @@ _NO_PRICE = 2**31 - 1  # the least sort key that the cluster gives a product wit
 def by_example(example: Example, worded: Worded, target: Target, probe: Probe | None, look: Look | None) -> Outcome:
     if probe is None:
         raise PurportError("A search by example has to ask the cluster. Use LiveRewriter, or pass a `probe`.")
-    return _Search(example, worded, replace(target, scope=worded.scope), probe, look).outcome()
+    watch = Stopwatch()
+    outcome = _Search(example, worded, replace(target, scope=worded.scope), probe, look).outcome()
+    watch.lap("example")
+    return replace(outcome, stages=outcome.stages | watch.stages)
 
 
 @dataclass(frozen=True, slots=True)
@@ -156,6 +161,7 @@ class _Search:
             return [np.array(self.example.vector)] if self.example.vector else []
         if self.look is None:
             raise PurportError("This rewriter cannot read pictures. Use LiveRewriter, or give it a `look`.")
+        self.probe(NO_HITS)  # no picture is decoded for a caller whom the cluster refuses, or who has run out of time
         return [np.asarray(self.look(self.example.picture), dtype=float)]
 
     def _nearest(self, likeness: Vectors | Words, given: Given, among: Json) -> Json:

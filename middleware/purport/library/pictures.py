@@ -3,6 +3,7 @@
 from typing import Any
 
 from purport import vision
+from purport.examples.turns import in_turn, place_in_line
 from purport.model.errors import PurportError
 
 
@@ -13,5 +14,5 @@ def look_at(model: str, data: bytes) -> Any:
     from purport.vision.decode import open_picture
     from purport.vision.look import load_looker
 
-    picture = open_picture(data)
-    return load_looker(model).embed([picture])[0]
+    with place_in_line():
+        return in_turn(lambda: load_looker(model).embed([open_picture(data)])[0])

@@ -1,11 +1,14 @@
-"""Who may use the playground and the endpoints that change what purport has stored."""
+"""Who may use the playground and change what purport has stored, and who may act under its AWS role."""
 
+import hmac
+from base64 import b64decode
+from contextlib import suppress
+from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from werkzeug import Request
 
 from purport.proxy.messages import TOKEN_HEADER, Refusal
-from purport.proxy.signing import is_loopback, is_secret
 
 NEEDS_TOKEN = "purport_token_needed"
 CLOSED = "purport_not_local"
@@ -24,10 +27,44 @@ def admit_operator(request: Request, token: str | None) -> None:
         raise Refusal(403, CLOSED, "Another site's page may not call this.")
 
 
+def admit_to_role(request: Request, token: str | None) -> None:
+    """With a token set, all must show it. With none, only this machine's programs pass, and no page in its browsers."""
+    if not (is_secret(_password(request), token) if token else _is_local(request) and not is_from_a_browser(request)):
+        reason = "purport signs requests with its AWS role. Send PURPORT_CALLER_TOKEN as a bearer token or password."
+        raise Refusal(401, "security_exception", reason)
+
+
+def is_secret(shown: str | None, token: str | None) -> bool:
+    """`shown` is a header's value, so each of its characters is a byte."""
+    return bool(shown and token and hmac.compare_digest(shown.encode("latin-1", "replace"), token.encode()))
+
+
+def is_loopback(address: str) -> bool:
+    try:
+        return ip_address(address.removeprefix("::ffff:")).is_loopback
+    except ValueError:
+        return address == "localhost"
+
+
+def is_from_a_browser(request: Request) -> bool:
+    return "origin" in request.headers or "sec-fetch-site" in request.headers
+
+
+def names_a_gateway(request: Request) -> bool:
+    return any(name.lower().startswith(_RELAY_HEADERS) for name, _ in request.headers)
+
+
 def bears(request: Request, token: str | None) -> bool:
     """Whether `Authorization` holds the admin token, and so is not for the cluster."""
     scheme, _, value = request.headers.get("authorization", "").partition(" ")
     return token is not None and scheme.lower() == "bearer" and is_secret(value, token)
+
+
+def _password(request: Request) -> str:
+    scheme, _, value = request.headers.get("authorization", "").partition(" ")
+    with suppress(ValueError):
+        return b64decode(value).partition(b":")[2].decode("latin-1") if scheme.lower() == "basic" else value
+    return ""
 
 
 def _is_local(request: Request) -> bool:
@@ -44,9 +81,7 @@ def _host_name(request: Request) -> str:
 
 def _is_relayed(request: Request) -> bool:
     """nginx adds no header unless it is told to, but then it speaks HTTP/1.0, which no browser does."""
-    names = (name.lower() for name, _ in request.headers)
-    is_old = request.environ.get("SERVER_PROTOCOL") == "HTTP/1.0"
-    return is_old or any(name.startswith(_RELAY_HEADERS) for name in names)
+    return request.environ.get("SERVER_PROTOCOL") == "HTTP/1.0" or names_a_gateway(request)
 
 
 def _is_from_another_site(request: Request) -> bool:

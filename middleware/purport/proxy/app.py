@@ -4,22 +4,22 @@ import logging
 from collections.abc import Iterable
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from flask import Flask, Response
+from flask import Flask, Request, Response
 from flask.typing import ResponseReturnValue
 from prometheus_client import CONTENT_TYPE_LATEST
 from werkzeug.exceptions import HTTPException
 
 from purport.engine.client import Cluster
+from purport.proxy.access import admit_to_role
 from purport.proxy.config import Config
 from purport.proxy.environ import read_request, write_reply
 from purport.proxy.example_api import add_example_routes
 from purport.proxy.gateway import Gateway
 from purport.proxy.hiding import readable
-from purport.proxy.messages import Refusal, Reply
+from purport.proxy.messages import Refusal, Reply, too_deep
 from purport.proxy.playground.api import add_api_routes
 from purport.proxy.playground.page import add_page_routes
 from purport.proxy.route import Route
-from purport.proxy.signing import admit
 from purport.proxy.sniffing import republish, with_port
 from purport.proxy.ubi_api import add_ubi_routes
 from purport.proxy.upstream import Upstream
@@ -54,18 +54,14 @@ def create_app(config: Config) -> Flask:
         return Response(gateway.counters.as_text(), content_type=CONTENT_TYPE_LATEST)
 
     add_ubi_routes(app, OWN_PATH, config, gateway.ubi_log)
-    add_example_routes(app, OWN_PATH, proxy)
+    add_example_routes(app, OWN_PATH, gateway, proxy.upstream)
     add_page_routes(app, OWN_PATH, config.admin_token)
     add_api_routes(app, OWN_PATH, gateway)
 
-    @app.errorhandler(Refusal)
-    def refuse(refusal: Refusal) -> ResponseReturnValue:
-        reply = proxy.refuse(refusal)
+    @app.errorhandler(Exception)
+    def refuse(error: Exception) -> ResponseReturnValue:
+        reply = proxy.refuse(error)
         return Response(reply.body, reply.status, reply.headers)
-
-    @app.errorhandler(HTTPException)
-    def fail(error: HTTPException) -> ResponseReturnValue:
-        return refuse(Refusal(error.code or 500, "purport_exception", str(error.description)))
 
     return app
 
@@ -84,19 +80,14 @@ class Proxy:
             return self.own_api(environ, start_response)
         try:
             reply = self._forward(environ)
-        except Refusal as refusal:
-            reply = self.refuse(refusal)
-        except OSError:
-            reply = self.refuse(Refusal(502, "purport_upstream_lost", "The cluster's reply was cut off."))
-        except Exception:
-            log.exception("request failed")
-            reply = self.refuse(Refusal(500, "purport_exception", "purport failed on this request. See its log."))
+        except Exception as error:
+            reply = self.refuse(error)
         return write_reply(reply, start_response)
 
     def _forward(self, environ: WSGIEnvironment) -> Reply:
-        request = read_request(environ, self.config.max_body)
         if self.upstream.signer:
-            admit(request, environ.get("REMOTE_ADDR", ""), self.config.caller_token)
+            admit_to_role(Request(environ), self.config.caller_token)
+        request = read_request(environ, self.config.max_body)
         route = Route.of(request)
         if route.endpoint == "_nodes" and request.method == "GET":
             host = environ.get("HTTP_HOST") or f"{environ['SERVER_NAME']}:{environ['SERVER_PORT']}"
@@ -104,6 +95,21 @@ class Proxy:
             return republish(self.gateway.handle(readable(request), route, self.upstream.send), address)
         return self.gateway.handle(request, route, self.writes if route.is_write else self.upstream.send)
 
-    def refuse(self, refusal: Refusal) -> Reply:
+    def refuse(self, error: Exception) -> Reply:
+        refusal = _refusal_for(error)
         self.gateway.counters.add("refusals", refusal.kind)
         return refusal.reply()
+
+
+def _refusal_for(error: Exception) -> Refusal:
+    match error:
+        case Refusal():
+            return error
+        case HTTPException():
+            return Refusal(error.code or 500, "purport_no_such_endpoint", str(error.description))
+        case RecursionError():
+            return too_deep()
+        case OSError():
+            return Refusal(502, "purport_upstream_lost", "The cluster's reply was cut off.")
+    log.error("request failed", exc_info=error)
+    return Refusal(500, "purport_exception", "purport failed on this request. See its log.")

@@ -17,7 +17,7 @@ from purport.model.options import Options
 from purport.model.outcome import READS_HITS, Outcome
 from purport.proxy.answer import Answer
 from purport.proxy.hiding import SOURCE_PARAMS, exclude_in_body
-from purport.proxy.messages import MAX_PARSED, Refusal, Reply, Request
+from purport.proxy.messages import MAX_PARSED, MISTAKE, Refusal, Reply, Request
 from purport.proxy.point_in_time import indexes_of
 from purport.proxy.route import Route
 from purport.request.options import take_options
@@ -82,7 +82,7 @@ def open_envelope(request: Request, route: Route) -> Envelope | None:
     try:
         return Batch(request, route, content) if route.endpoint == "_msearch" else Single(request, route, content)
     except PurportError as error:
-        raise Refusal(400, "illegal_argument_exception", str(error)) from None
+        raise Refusal.of(error) from None
     except (msgspec.DecodeError, ValueError, RecursionError):
         return None
 
@@ -103,7 +103,7 @@ class Single:
         self.request, self.is_count = request, route.endpoint == "_count"
         self.params = params = request.params
         content = _content_or_source(content, params)
-        search = _search(request, route.target, params, _object(content) if content else {})
+        search = search_of(request, route.target, params, _object(content) if content else {})
         search.meaning, self.unlifted = lift_params(params, search.body)
         if "min_score" in params:
             search.meaning = {**search.meaning, "min_score": float(params["min_score"])}
@@ -147,7 +147,7 @@ class Batch:
             index = given.get("indices") or (
                 given["index"] if b'"index"' in head and "index" in given else route.target
             )
-            self.lines[_search(request, index, given, _object(line))] = (head, line)
+            self.lines[search_of(request, index, given, _object(line))] = (head, line)
         self.searches = list(self.lines)
 
     def pack(self, searches: list[Search]) -> Request:
@@ -194,7 +194,7 @@ def probe_request(request: Request, search: Search, body: Json, timeout: float) 
     return Request("POST", path, query, headers, content, timeout=timeout, repeatable=True, caller=request.caller)
 
 
-def _search(request: Request, index: str, params: dict[str, str], sent: Json) -> Search:
+def search_of(request: Request, index: str, params: dict[str, str], sent: Json) -> Search:
     body, options = take_options(sent)
     scoping = {name: params[name] for name in SCOPING if name in params}
     index = index or indexes_of(body.get("pit"))
@@ -211,9 +211,7 @@ def _with_headers(options: Options, headers: dict[str, str]) -> Options:
             try:
                 msgspec.convert({name: value}, Options)
             except msgspec.ValidationError as error:
-                raise Refusal(
-                    400, "illegal_argument_exception", f"The header [{header}] is not valid: {error}."
-                ) from None
+                raise Refusal(400, MISTAKE, f"The header [{header}] is not valid: {error}.") from None
             options = replace(options, **{name: value})
     if not _flag(headers, "x-purport-rewrite", default=True):
         options = replace(options, rewrite=False)
@@ -225,7 +223,7 @@ def _with_headers(options: Options, headers: dict[str, str]) -> Options:
 def _flag(headers: dict[str, str], name: str, default: bool) -> bool:
     value = headers.get(name, "").lower()
     if value not in ("", "true", "false"):
-        raise Refusal(400, "illegal_argument_exception", f"The header [{name}] must be true or false.")
+        raise Refusal(400, MISTAKE, f"The header [{name}] must be true or false.")
     return value == "true" if value else default
 
 

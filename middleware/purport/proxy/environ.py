@@ -5,12 +5,13 @@ from typing import IO
 from urllib.parse import quote, urlsplit
 from wsgiref.types import StartResponse, WSGIEnvironment
 
-from purport.proxy.messages import CHUNK, HOP_BY_HOP, MAX_BODY, Refusal, Reply, Request
+from purport.proxy.messages import CHUNK, HOP_BY_HOP, MAX_BODY, TOKEN_HEADER, Refusal, Reply, Request
 
 # WSGI's own keys cannot tell `security_tenant` from `security-tenant`, so purport's worker adds the raw headers.
 RAW_HEADERS = "purport.raw_headers"
 NOT_SENT_ON = HOP_BY_HOP | {"host", "content-length", "expect"}
 CALLER = "purport.caller"  # the socket, where purport's worker serves the request
+_TOKEN = TOKEN_HEADER.lower()
 
 
 def read_request(environ: WSGIEnvironment, limit: int = MAX_BODY) -> Request:
@@ -19,7 +20,7 @@ def read_request(environ: WSGIEnvironment, limit: int = MAX_BODY) -> Request:
         if (name := key.lower()) not in NOT_SENT_ON:
             headers[name] = f"{headers[name]}\r\n{name}: {value}" if name in headers else value
     request = Request(environ["REQUEST_METHOD"], _raw_path(environ), environ.get("QUERY_STRING", ""), headers)
-    request.limit, request.caller = limit, environ.get(CALLER)
+    request.limit, request.caller, request.token = limit, environ.get(CALLER), headers.pop(_TOKEN, None)
     if length := int(environ.get("CONTENT_LENGTH") or 0):
         body = _stream(environ["wsgi.input"], length)
         request.body, request.length = (b"".join(body), None) if length <= CHUNK else (body, length)

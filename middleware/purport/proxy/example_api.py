@@ -1,9 +1,9 @@
 """The JSON API for search by example and for the map. Every search in it carries the caller's own credentials."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Protocol
 from urllib.parse import quote
 
 import msgspec
@@ -11,38 +11,42 @@ from flask import Flask, Response, request
 
 from purport.examples.cards import card, cards_request, total_of
 from purport.examples.map import draw_map
+from purport.examples.search import NO_HITS
 from purport.model.errors import PurportError
 from purport.model.example import MOST_PICTURE_BYTES
 from purport.model.json import Json
 from purport.model.options import Options
 from purport.model.outcome import Probe
-from purport.proxy.envelopes import SCOPING, Search
+from purport.proxy.access import admit_to_role
+from purport.proxy.envelopes import Search, search_of
 from purport.proxy.environ import read_request
-from purport.proxy.example_searches import MISTAKE, NO_HITS, ask, not_attached
+from purport.proxy.example_searches import not_attached
 from purport.proxy.gateway import Gateway
-from purport.proxy.messages import Refusal, Reply, Request
+from purport.proxy.logs import serving
+from purport.proxy.messages import MAX_PARSED, MISTAKE, Refusal, Request, Send
+from purport.proxy.probes import Probes
 from purport.proxy.route import Route
-from purport.proxy.signing import admit
 from purport.proxy.upstream import Upstream
 from purport.request.dsl import mapping, without
-from purport.request.options import take_options
 from purport.rewrite import Rewriter
 
 MAX_BODY = MOST_PICTURE_BYTES * 3 // 2  # room for a picture in base64
 USUAL_HITS = 10
 MOST_HITS = 100
 _SHORTHAND = ("text", "like")
+_PICTURE = re.compile(rb'"picture"\s*:\s*"[\w+/=\\]*+"')
 Answering = Callable[[Rewriter, Json, Options, Probe], Json]
 
 
-class Proxy(Protocol):
-    gateway: Gateway
-    upstream: Upstream
+def add_example_routes(app: Flask, prefix: str, gateway: Gateway, upstream: Upstream) -> None:
+    def serve(answering: Answering, index: str) -> Response:
+        if upstream.signer:
+            admit_to_role(request, gateway.config.caller_token)
+        answer = _answer(gateway, upstream.send, answering, index, read_request(request.environ, MAX_BODY))
+        return Response(msgspec.json.encode(answer), mimetype="application/json")
 
-
-def add_example_routes(app: Flask, prefix: str, proxy: Proxy) -> None:
     for name, answering in (("similar", _similar), ("map", _map)):
-        app.add_url_rule(f"{prefix}{name}/<index>", name, partial(_serve, proxy, answering), methods=["POST"])
+        app.add_url_rule(f"{prefix}{name}/<index>", name, partial(serve, answering), methods=["POST"])
 
 
 def _similar(rewriter: Rewriter, body: Json, options: Options, probe: Probe) -> Json:
@@ -60,46 +64,33 @@ def _map(rewriter: Rewriter, body: Json, options: Options, probe: Probe) -> Json
     return draw_map(without(body, "by"), rewriter.profile, options, body.get("by"), decide, probe)
 
 
-def _serve(proxy: Proxy, answering: Answering, index: str) -> Response:
-    try:
-        posted = read_request(request.environ, MAX_BODY)
-        if proxy.upstream.signer:
-            admit(posted, request.remote_addr or "", proxy.gateway.config.caller_token)
-        reply = Reply.of_json(200, _answer(proxy, answering, index, posted))
-    except Refusal as refusal:
-        proxy.gateway.counters.add("refusals", refusal.kind)
-        reply = refusal.reply()
-    return Response(reply.body, reply.status, reply.headers)
-
-
-def _answer(proxy: Proxy, answering: Answering, index: str, posted: Request) -> Json:
-    gateway = proxy.gateway
-    body, options = _read(posted)
+def _answer(gateway: Gateway, send: Send, answering: Answering, index: str, posted: Request) -> Json:
+    serving(posted.headers)
+    search = _read(posted, index)
     # To the guard it is the search that it stands for, whose filters could look up terms in purport's own indexes.
-    as_search = replace(posted.with_body(msgspec.json.encode(body)), path=f"/{quote(index, safe='*,:')}/_search")
-    as_search = gateway.guard.admit(replace(as_search, timeout=gateway.config.timeout), Route.of(as_search))
-    scoping = {name: value for name, value in posted.params.items() if name in SCOPING}
-    search = Search(Route.of(as_search).target, scoping, body, options, body, edited=False)
-    probe = partial(ask, as_search, search, proxy.upstream.send)
+    posted = replace(posted.with_body(msgspec.json.encode(search.body)), path=f"/{quote(index, safe='*,:')}/_search")
+    posted = gateway.guard.admit(posted, Route.of(posted))
+    search.index = Route.of(posted).target
+    probe = partial(Probes(posted, send, gateway.config.timeout).ask, search)
     try:
         if rewriter := gateway.catalogues.rewriter(index):
-            return answering(rewriter, body, options, probe)
+            return answering(rewriter, search.body, search.options, probe)
         refusal = not_attached(index, gateway.catalogues.ready)
     except PurportError as error:
-        refusal = Refusal(400, MISTAKE, str(error))
+        refusal = Refusal.of(error)
     probe(NO_HITS)  # only a caller whom the cluster lets in may be told of the index
     raise refusal
 
 
-def _read(posted: Request) -> tuple[Json, Options]:
+def _read(posted: Request, index: str) -> Search:
     try:
         sent = _sent(posted)
         ext = mapping(sent.get("ext"))
         asked = mapping(ext.get("purport")) | {key: sent[key] for key in _SHORTHAND if key in sent}
-        return take_options(without(sent, *_SHORTHAND) | {"ext": ext | {"purport": asked}})
+        return search_of(posted, index, posted.params, without(sent, *_SHORTHAND) | {"ext": ext | {"purport": asked}})
     except PurportError as error:
-        raise Refusal(400, MISTAKE, str(error)) from None
-    except (ValueError, RecursionError) as error:
+        raise Refusal.of(error) from None
+    except ValueError as error:
         raise Refusal(400, MISTAKE, f"The request cannot be read: {error}") from None
 
 
@@ -111,4 +102,8 @@ def _sent(posted: Request) -> Json:
         return {"like": {"picture": posted.content()}, "text": params.get("text"), **paging}
     if not kind.endswith("json"):
         raise Refusal(415, MISTAKE, "Send application/json, or a picture's own bytes as image/jpeg or the like.")
-    return msgspec.json.decode(posted.content(), type=Json)
+    content = posted.content()
+    picture = _PICTURE.search(content)
+    if len(content) - (picture.end() - picture.start() if picture else 0) > MAX_PARSED:
+        raise Refusal(413, "purport_body_too_large", f"Besides its picture, a body has at most {MAX_PARSED:,} bytes.")
+    return msgspec.json.decode(content, type=Json)

@@ -5,43 +5,27 @@ from dataclasses import replace
 from functools import partial
 from http import HTTPStatus
 
+from purport.examples.search import NO_HITS
 from purport.model.errors import PurportError
-from purport.model.json import Json
 from purport.model.options import Options
 from purport.proxy.answer import Answer
-from purport.proxy.envelopes import Envelope, Search, Single, probe_request
-from purport.proxy.messages import Refusal, Reply, Request, Send
-from purport.request.dsl import listed, mapping
+from purport.proxy.envelopes import Envelope, Search, Single
+from purport.proxy.messages import MISTAKE, Refusal, Reply
+from purport.proxy.probes import Probes
 from purport.rewrite import Rewriter
 
-MISTAKE = "illegal_argument_exception"
-NO_HITS: Json = {"query": {"match_none": {}}}
 
-
-def decide_examples(searches: list[Search], rewriter: Rewriter, options: Options, request: Request, send: Send) -> None:
-    probe = partial(ask, request, searches[0], send)
+def decide_examples(searches: list[Search], rewriter: Rewriter, options: Options, probes: Probes) -> None:
+    probe = partial(probes.ask, searches[0])
     try:
         outcomes = rewriter.decide_all([search.meaning for search in searches], probe, options)
     except PurportError as error:
-        refuse(searches, Refusal(400, MISTAKE, str(error)))
+        refuse(searches, Refusal.of(error))
     except Refusal as refusal:
         refuse(searches, refusal)
     else:
         for search, outcome in zip(searches, outcomes, strict=True):
             search.outcome, search.sent, search.result = outcome, outcome.body, "rewritten"
-
-
-def ask(request: Request, search: Search, send: Send, body: Json) -> Json:
-    """A probe that the answer depends on: it may take as long as the search, and its failure is the caller's."""
-    reply = send(probe_request(request, search, body, request.timeout))
-    answer = mapping(reply.json()) if reply.is_json else {}
-    if reply.status != 200:
-        cause = mapping(next(iter(listed(mapping(answer.get("error")).get("root_cause"))), None))
-        reason = cause.get("reason") or f"The cluster answered with {reply.status}."
-        raise Refusal(reply.status, cause.get("type", "purport_probe_failed"), reason)
-    if answer.get("timed_out") or mapping(answer.get("_shards")).get("failed"):
-        raise Refusal(502, "purport_partial_answer", "Some of the cluster's shards failed or ran out of time.")
-    return answer
 
 
 def not_attached(index: str, is_ready: bool) -> Refusal:

@@ -11,21 +11,20 @@ from purport.engine.client import connect
 from purport.engine.state import state_index
 from purport.library import Catalogues
 from purport.proxy import ubi_store
+from purport.proxy.access import is_secret
 from purport.proxy.config import Config
 from purport.proxy.counters import Counters
 from purport.proxy.guard import Guard
 from purport.proxy.hiding import exclude_in_url, readable
 from purport.proxy.logs import serving
-from purport.proxy.messages import TOKEN_HEADER, Refusal, Reply, Request, Send
+from purport.proxy.messages import Refusal, Reply, Request, Send, too_deep
 from purport.proxy.query_log import QueryLog
 from purport.proxy.route import RETURN_DOCUMENTS, Route
 from purport.proxy.scrubbing import scrub
 from purport.proxy.searches import Searches
-from purport.proxy.signing import is_secret
 from purport.proxy.ubi_searches import UbiSearches
 
 OWN_TIMEOUT = 10  # for purport's own small requests, so that a cluster that hangs cannot hold up a start
-_TOKEN = TOKEN_HEADER.lower()
 
 log = logging.getLogger("purport")
 
@@ -66,12 +65,12 @@ class Gateway:
     def handle(self, request: Request, route: Route, send: Send) -> Reply:
         """May raise `Refusal`."""
         serving(request.headers)
-        if shown := request.headers.pop(_TOKEN, None):
-            request.is_admins = is_secret(shown, self.config.admin_token)
+        if request.token:
+            request.is_admins = is_secret(request.token, self.config.admin_token)
         try:
             return self._handle(request, route, send)
         except RecursionError:
-            raise Refusal(400, "purport_bad_request", "The JSON is nested too deeply.") from None
+            raise too_deep() from None
         except Refusal as refusal:
             if refusal.status >= 500:
                 log.error("request failed", extra={"type": refusal.kind, "cause": str(refusal)})

@@ -12,12 +12,16 @@ from urllib.parse import parse_qsl, unquote, unquote_plus, urlencode
 
 import msgspec
 
+from purport.examples.turns import Busy
+from purport.model.errors import PurportError
+
 CHUNK = 64 * 1024
 MAX_BODY = 100 * 1024 * 1024  # the cluster's own default `http.max_content_length`
 MAX_PARSED = 4 * 1024 * 1024  # as Python's objects, JSON takes up to 25 times its size
 _INFLATED_AT_ONCE = 4096
 PATIENT = 3600.0  # a reindex or a force merge answers only when it is done
 TOKEN_HEADER = "X-Purport-Token"  # holds the admin token
+MISTAKE = "illegal_argument_exception"
 COMPRESSED = frozenset({"gzip", "x-gzip", "deflate"})
 HOP_BY_HOP = frozenset(
     {"connection", "keep-alive", "proxy-authenticate", "proxy-authorization", "proxy-connection", "te", "trailer"}
@@ -35,6 +39,10 @@ class Refusal(Exception):
         super().__init__(reason)
         self.status, self.kind = status, kind
 
+    @classmethod
+    def of(cls, error: PurportError) -> Self:
+        return cls(429, "purport_busy", str(error)) if isinstance(error, Busy) else cls(400, MISTAKE, str(error))
+
     def reply(self) -> "Reply":
         cause = {"type": self.kind, "reason": str(self)}
         return Reply.of_json(self.status, {"error": {"root_cause": [cause], **cause}, "status": self.status})
@@ -43,6 +51,10 @@ class Refusal(Exception):
 def too_large(limit: int) -> Refusal:
     reason = f"purport reads at most {limit:,} bytes of a body, decompressed. Send smaller requests."
     return Refusal(413, "purport_body_too_large", reason)
+
+
+def too_deep() -> Refusal:
+    return Refusal(400, "purport_bad_request", "The JSON is nested too deeply.")
 
 
 def _failing(refusal: Refusal) -> Iterator[bytes]:
@@ -91,7 +103,8 @@ class Request:
     timeout: float = PATIENT
     repeatable: bool = False  # a read, which another node may be asked again
     is_read_whole: bool = False  # its reply is, however large
-    is_admins: bool = False  # it bore the admin token
+    token: str | None = field(default=None, repr=False)  # kept out of the headers, so that it is never sent on
+    is_admins: bool = False  # that is the admin token
     caller: socket.socket | None = None  # a read is given up when its caller hangs up
 
     @property

@@ -15,6 +15,7 @@ from purport.proxy.messages import HOP_BY_HOP, Refusal, Reply, Request
 from purport.proxy.route import RETURN_DOCUMENTS, SEARCHES, Route
 
 OF_THE_BODY = ("CONTENT_TYPE", "HTTP_CONTENT_ENCODING", "HTTP_TRANSFER_ENCODING", "HTTP_ACCEPT", "HTTP_ACCEPT_ENCODING")
+TOKEN = "HTTP_X_PURPORT_TOKEN"
 
 
 class PurportMiddleware:
@@ -46,7 +47,7 @@ class PurportMiddleware:
 
     def _send(self, original: WSGIEnvironment, request: Request) -> Reply:
         body = request.raw()
-        environ = {key: value for key, value in original.items() if key not in OF_THE_BODY}
+        environ = {key: value for key, value in original.items() if key not in (*OF_THE_BODY, TOKEN)}
         for key in OF_THE_BODY:
             if value := request.headers.get(key.removeprefix("HTTP_").lower().replace("_", "-")):
                 environ[key] = value

@@ -115,7 +115,8 @@ class Searches:
         return not search.cause
 
     def _decide(self, searches: list[Search], request: Request, send: Send) -> None:
-        probes = Probes(request, send, time.perf_counter() + self.config.budget)
+        probes = Probes(request, send, self.config.budget)
+        patient = None  # an answer depends on an example's probes, so together they may take as long as a search
         for group in _alike(searches):
             first, options = group[0], group[0].options
             if (rewriter := self.catalogues.rewriter(first.index)) is None:
@@ -123,7 +124,8 @@ class Searches:
             if any(search.options.interpretation for search in group):
                 options = replace(options, interpretation=True)
             if options.like:
-                decide_examples(group, rewriter, options, request, send)
+                patient = patient or Probes(request, send, request.timeout)
+                decide_examples(group, rewriter, options, patient)
                 continue
             bodies = [search.meaning for search in group]
             outcomes = rewriter.decide_all(bodies, partial(probes.ask, first), options, probes.deadline)

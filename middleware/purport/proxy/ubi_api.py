@@ -11,11 +11,11 @@ from flask import Flask, Response, request
 from purport.engine.client import Cluster
 from purport.ingest.feedback.ubi import ORIGIN
 from purport.ingest.feedback.values import ANONYMOUS
+from purport.proxy.access import admit_to_role, is_from_a_browser, names_a_gateway
 from purport.proxy.config import Config
 from purport.proxy.environ import read_request
 from purport.proxy.messages import Refusal, Reply, Request
 from purport.proxy.query_log import QueryLog
-from purport.proxy.signing import ON_BEHALF, admit
 from purport.proxy.ubi_records import Stored, to_store
 
 PATHS = ("ubi", "ubi_events", "ubi_queries")  # UBI's JavaScript collector adds the last two to its base URL
@@ -36,10 +36,9 @@ def add_ubi_routes(app: Flask, prefix: str, config: Config, log: QueryLog) -> No
         try:
             if request.method == "OPTIONS":
                 return Response(status=204, headers=_cross_origin())
-            posted = read_request(request.environ, MAX_BODY)
             if is_signed:
-                admit(posted, request.remote_addr or "", config.caller_token)
-            reply = collector.collect(posted, request.remote_addr or "")
+                admit_to_role(request, config.caller_token)
+            reply = collector.collect(read_request(request.environ, MAX_BODY), _shoppers_address())
         except Refusal as refusal:
             log.counters.add("refusals", refusal.kind)
             reply = refusal.reply()
@@ -47,6 +46,13 @@ def add_ubi_routes(app: Flask, prefix: str, config: Config, log: QueryLog) -> No
 
     for path in PATHS:
         app.add_url_rule(prefix + path, view_func=collect, methods=["POST", "OPTIONS"])
+
+
+def _shoppers_address() -> str | None:
+    """None for a post from the site's own servers. The last in a list is the one that the site's own gateway saw."""
+    if not (is_from_a_browser(request) or names_a_gateway(request)):
+        return None
+    return request.headers.get("x-forwarded-for", request.remote_addr or "").replace(",", " ").rpartition(" ")[2]
 
 
 def _cross_origin() -> dict[str, str]:
@@ -69,16 +75,14 @@ class Collector:
         self._posted: Counter[int] = Counter()
         self._clients: defaultdict[int, set[int]] = defaultdict(set)
 
-    def collect(self, request: Request, address: str) -> Reply:
+    def collect(self, request: Request, address: str | None) -> Reply:
         if not self.log.days:
             raise Refusal(404, "purport_ubi_off", "This proxy keeps no UBI records. Start it with --ubi-days 90.")
         records, faults = _checked(_parsed(request.content()))
         if faults and not records:
             raise Refusal(400, "purport_bad_ubi", f"Record {faults[0]['record']}: {faults[0]['reason']}.")
-        if any(name in request.headers for name in ON_BEHALF):
-            # The last address in the list is the one that the site's own gateway saw.
-            addresses = request.headers.get("x-forwarded-for", address).replace(",", " ")
-            self._limit(zlib.crc32(addresses.rpartition(" ")[2].encode()), records)
+        if address is not None:
+            self._limit(zlib.crc32(address.encode()), records)
         if len(records) > self.log.room:
             raise _too_many("The log is full.")
         for record in records:

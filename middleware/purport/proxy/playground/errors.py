@@ -7,7 +7,7 @@ from opensearchpy import TransportError
 
 from purport.engine.state import StateChanged
 from purport.model.errors import PurportError
-from purport.proxy.messages import Refusal
+from purport.proxy.messages import MISTAKE, Refusal
 
 NEEDS_LOGIN = "purport_login_needed"
 
@@ -16,12 +16,14 @@ def refusal_for(error: PurportError | TransportError) -> Refusal:
     if isinstance(error, StateChanged):
         return Refusal(409, "purport_changed_meanwhile", str(error))
     if isinstance(error, PurportError):
-        return Refusal(400, "illegal_argument_exception", str(error))
+        return Refusal.of(error)
     if isinstance(error, Unreachable):
         return Refusal(502, "purport_upstream_unavailable", "purport cannot reach the cluster. Check that it is up.")
     if error.status_code in (401, 403):
         reason = "The cluster wants a login that may read this index and purport's own, and write that to save rules."
         return Refusal(int(error.status_code), NEEDS_LOGIN, reason)
+    if error.status_code == 400:
+        return Refusal(400, MISTAKE, f"The cluster refused the request: {cause_of(error)}")
     return Refusal(502, "purport_upstream_refused", f"The cluster answered {error.status_code}: {cause_of(error)}")
 
 

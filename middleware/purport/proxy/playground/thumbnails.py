@@ -2,11 +2,13 @@
 
 import io
 from base64 import b64encode
+from functools import partial
 from typing import Annotated
 
 import msgspec
 
 from purport import vision
+from purport.examples.turns import in_turn
 from purport.index.gallery import addresses
 from purport.index.versions import read_versions
 from purport.model.errors import PurportError
@@ -27,9 +29,9 @@ def thumbnails(shop: Shop, wanted: Wanted) -> Json:
     root = next((each.pictures.root for each in manifests if each and each.pictures), None)
     if root is None:
         return {"pictures": {}}
-    hits = shop.first_page({"query": {"ids": {"values": wanted.ids}}}, len(wanted.ids))["hits"]["hits"]
+    hits = shop.products(wanted.ids)
     paths = {hit["_id"]: path for hit in hits for path in addresses(hit["_source"], shop.profile.roles)[:1]}
-    return {"pictures": {id: url for id, path in paths.items() if (url := _shown(root, path))}}
+    return {"pictures": {id: url for id, path in paths.items() if (url := in_turn(partial(_shown, root, path)))}}
 
 
 def _shown(root: str, path: str) -> str | None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from purport.model.options import Options
 from purport.model.reading import Dropped, Meaning, Reading
+from purport.model.sentence import Wanted
 from purport.model.text import Text
 from purport.understand.rules import Fired
 
@@ -36,7 +37,10 @@ def without_removed(text: Text, readings: Sequence[Reading[Meaning]], options: O
     """The text is read whole first, so that taking one chip away changes no other."""
     chips = [chip for chip in options.remove if not chip.startswith((f"{SYNONYM}:", f"{CORRECTION}:"))]
     removed = set(_ranges(text, chips))
-    return [replace(one, meaning=Dropped()) if (one.first, one.last) in removed else one for one in readings]
+    # The words of `return policy` say what is sought, whether or not they also say its kind.
+    topical = [one for one in readings if isinstance(one.meaning, Wanted) and one.meaning.keeps_words]
+    kept = (one for one in readings if not (one in topical and (one.first, one.last) in removed))
+    return [replace(one, meaning=Dropped()) if (one.first, one.last) in removed else one for one in kept]
 
 
 def _ranges(text: Text, chips: Sequence[str]) -> Iterator[tuple[int, int]]:

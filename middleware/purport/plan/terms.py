@@ -12,6 +12,7 @@ from purport.model.size import Size
 from purport.model.text import Shape, Text
 from purport.model.weights import Weights
 from purport.model.words import Colour, Name
+from purport.plan.file_names import file_names
 from purport.plan.plan import Origin, Term, Wording
 from purport.understand.grammar import Grammar
 from purport.understand.rules import RuleBook, Synonym
@@ -171,6 +172,8 @@ class TermMaker:
                 yield Wording(accented, 1, Origin.FORM)
         if not (typed := text.typed(word.first, word.last).lower()).isascii():
             yield Wording(typed, 1, Origin.FORM)
+        if self._vocabulary.is_an_office:
+            yield from (Wording(name, 1, Origin.FORM) for name in file_names(word.text, self._vocabulary))
         if not word.text.isalpha() and word.last - word.first > 1:
             yield Wording(" ".join(text.words[word.first : word.last]), 1, Origin.FORM)
 

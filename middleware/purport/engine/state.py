@@ -59,8 +59,9 @@ class StateStore:
         old = self._document(f"{kind}:{name}", with_data=False)
         if old:
             _refuse_newer(old["_source"])
+        changed = StateChanged(f"The {kind} of {name!r} was changed by another process. Try again.")
         if replacing is not None and (old["_source"].get("revision", "") if old else "") != replacing:
-            raise StateChanged(f"The {kind} of {name!r} was changed by another process. Try again.")
+            raise changed
         packed = zlib.compress(msgspec.msgpack.encode(value), 3)
         starts = range(0, len(packed), PART_BYTES)
         first, *rest = (base64.b64encode(packed[start : start + PART_BYTES]).decode() for start in starts)
@@ -74,7 +75,7 @@ class StateStore:
             )
         except ConflictError:
             self._delete_parts(head)
-            raise StateChanged(f"The {kind} of {name!r} was changed by another process. Try again.") from None
+            raise changed from None
         if old:
             self._delete_parts(old["_source"])
 

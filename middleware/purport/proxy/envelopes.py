@@ -6,18 +6,17 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any, Protocol
-from urllib.parse import quote, unquote_to_bytes, urlencode
 
 import msgspec
-from msgspec.structs import replace
 
 from purport.model.errors import PurportError
 from purport.model.json import Json
 from purport.model.options import Options
-from purport.model.outcome import READS_HITS, Outcome
+from purport.model.outcome import Outcome
 from purport.proxy.answer import Answer
-from purport.proxy.hiding import SOURCE_PARAMS, exclude_in_body
-from purport.proxy.messages import MAX_PARSED, MISTAKE, Refusal, Reply, Request
+from purport.proxy.headers import with_headers
+from purport.proxy.hiding import exclude_in_body
+from purport.proxy.messages import MAX_PARSED, Refusal, Reply, Request
 from purport.proxy.point_in_time import indexes_of
 from purport.proxy.route import Route
 from purport.request.options import take_options
@@ -26,12 +25,8 @@ from purport.request.uri import lift_params
 MAX_SEARCH = MAX_PARSED
 MAX_ENTRIES = 200
 _OPTIONS = re.compile(rb'"purport"\s*:')
-_TEXT_HEADERS = {"x-purport-text": "text", "x-purport-user": "user", "x-purport-time-zone": "time_zone"}
-_OWN_HEADERS = frozenset({*_TEXT_HEADERS, "x-purport-rewrite", "x-purport-interpretation"})
 # These choose the documents that a search can see, so its probes need them too.
 SCOPING = ("routing", "preference", "ignore_unavailable", "allow_no_indices", "expand_wildcards", "search_pipeline")
-# These choose what of its hits a search is shown, and outrank its body.
-SHOWING = (*SOURCE_PARAMS, "_source_include", "_source_exclude", "stored_fields", "filter_path", "terminate_after")
 
 
 @dataclass(slots=True, eq=False)
@@ -91,7 +86,8 @@ def holds_options(request: Request) -> bool:
     """Whether a search that is too large to read has `ext.purport` in as much of it as was read."""
     start = request.body
     if not isinstance(start, bytes):
-        start, rest = next(start), start
+        rest = start
+        start = next(rest)
         request.body = chain([start], rest)
     with suppress(Refusal):
         return any(map(_OPTIONS.search, dataclasses.replace(request, body=start, limit=MAX_SEARCH).chunks()))
@@ -177,54 +173,11 @@ class Batch:
         return reply.with_json(reply.json() | {"responses": [msgspec.Raw(search.content) for search in self.searches]})
 
 
-def probe_request(request: Request, search: Search, body: Json, timeout: float) -> Request:
-    """A probe sees what the search would, and no more: the same credentials, indexes, routing and point in time."""
-    headers = {name: value for name, value in request.headers.items() if not name.startswith(("accept", "content-"))}
-    path = f"/{quote(search.index, safe='*,:')}/_search"
-    if "pit" in search.body:
-        path, body = "/_search", {**body, "pit": search.body["pit"]}
-    headers["content-type"] = "application/json"
-    content = msgspec.json.encode(body)
-    params = search.scoping
-    if body.get("stats") == [READS_HITS]:
-        params = params | {name: value for name, value in request.params.items() if name in SHOWING}
-        if "stored_fields" in params:
-            params.setdefault("_source", "false")  # which the probe's own body would turn on again
-    query = urlencode(params) if params else ""
-    return Request("POST", path, query, headers, content, timeout=timeout, repeatable=True, caller=request.caller)
-
-
 def search_of(request: Request, index: str, params: dict[str, str], sent: Json) -> Search:
     body, options = take_options(sent)
     scoping = {name: params[name] for name in SCOPING if name in params}
     index = index or indexes_of(body.get("pit"))
-    return Search(index, scoping, body, _with_headers(options, request.headers), body, edited=body is not sent)
-
-
-def _with_headers(options: Options, headers: dict[str, str]) -> Options:
-    """What the body says comes first."""
-    if not _OWN_HEADERS.intersection(headers):
-        return options
-    for header, name in _TEXT_HEADERS.items():
-        if headers.get(header) and not getattr(options, name):
-            value = unquote_to_bytes(headers[header].encode("latin-1")).decode(errors="replace")
-            try:
-                msgspec.convert({name: value}, Options)
-            except msgspec.ValidationError as error:
-                raise Refusal(400, MISTAKE, f"The header [{header}] is not valid: {error}.") from None
-            options = replace(options, **{name: value})
-    if not _flag(headers, "x-purport-rewrite", default=True):
-        options = replace(options, rewrite=False)
-    if _flag(headers, "x-purport-interpretation", default=False):
-        options = replace(options, interpretation=True)
-    return options
-
-
-def _flag(headers: dict[str, str], name: str, default: bool) -> bool:
-    value = headers.get(name, "").lower()
-    if value not in ("", "true", "false"):
-        raise Refusal(400, MISTAKE, f"The header [{name}] must be true or false.")
-    return value == "true" if value else default
+    return Search(index, scoping, body, with_headers(options, request.headers), body, edited=body is not sent)
 
 
 def _content_or_source(content: bytes, params: dict[str, str]) -> bytes:

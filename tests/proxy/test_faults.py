@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from purport.proxy import upstream
+from purport.proxy.wire import upstream
 from support.proxy import Response, encode, eventually, free_port, ids
 from support.relay import CUT_OFF, HANG_UP, TRICKLE, Relay, error, on_marked
 from support.shop import MARKED, UNREWRITTEN, WITHIN_LIMIT, in_process, needing_probes, search

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from purport.cli.main import main
 from purport.index.attach import attach
-from purport.proxy.explanations import HIDDEN
+from purport.proxy.search.explanations import HIDDEN
 from support.proxy import call
 from support.relay import HANG_UP, Relay, error
 from support.shop import in_process

@@ -13,8 +13,8 @@ from purport.engine.state import state_index
 from purport.index.attach import attach
 from purport.model.example import MOST_PICTURE_BYTES
 from purport.plan.excess import MOST_EXCLUSIONS, MOST_SIZE_BOUNDS
-from purport.proxy.envelopes import MAX_ENTRIES
-from purport.proxy.messages import MAX_BODY, MAX_PARSED
+from purport.proxy.search.envelopes import MAX_ENTRIES
+from purport.proxy.wire.messages import MAX_BODY, MAX_PARSED
 from purport.rewrite import LONGEST_TEXT
 from support.proxy import encode, ids, running_proxy
 from support.relay import Relay, error

@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from purport.proxy.envelopes import open_envelope
-from purport.proxy.guard import Guard
-from purport.proxy.messages import Refusal, Request
-from purport.proxy.point_in_time import indexes_of
-from purport.proxy.route import Route
+from purport.proxy.guards.guard import Guard
+from purport.proxy.search.envelopes import open_envelope
+from purport.proxy.search.point_in_time import indexes_of
+from purport.proxy.wire.messages import Refusal, Request
+from purport.proxy.wire.route import Route
 
 JSON = {"content-type": "application/json"}
 

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from purport.cli.main import main
 from purport.engine.state import state_index
 from purport.index.attach import attach
-from purport.proxy.query_log import read_records
-from purport.proxy.rollout import is_chosen
+from purport.proxy.monitoring.query_log import read_records
+from purport.proxy.search.rollout import is_chosen
 from support.proxy import eventually
 from support.relay import Relay, error
 from support.shop import TEXT, UNREWRITTEN, WITHIN_LIMIT, create_shop, in_process, search

@@ -10,7 +10,7 @@ from contextlib import ExitStack, suppress
 
 import pytest
 
-from purport.proxy.logs import LINES_A_SECOND, Throttle
+from purport.proxy.monitoring.logs import LINES_A_SECOND, Throttle
 from support.proxy import Response, encode, eventually, running_proxy
 from support.relay import HANG_UP, Relay, error, on_marked
 from support.shop import MARKED, WITHIN_LIMIT, needing_probes, search

@@ -9,9 +9,9 @@ from purport.cli.main import main
 from purport.engine.state import NewerState, state_index
 from purport.learn.signals import weigh
 from purport.model.feedback import Action
-from purport.proxy import ubi_api
-from purport.proxy.query_log import log_indexes
-from purport.proxy.ubi_store import LOG_NAME, read_stored_ubi
+from purport.proxy.monitoring.query_log import log_indexes
+from purport.proxy.ubi import api as ubi_api
+from purport.proxy.ubi.store import LOG_NAME, read_stored_ubi
 from support.proxy import encode, eventually
 from support.shop import TEXT, UNREWRITTEN, WITHIN_LIMIT, in_process, search
 

@@ -35,7 +35,7 @@ class FeedbackSource:
     def read(self, client: OpenSearch, index: str) -> tuple[list[Event], list[Judgment]]:
         """One of the two is empty. `index` is the name of the profile."""
         from purport.ingest.feedback.read import read_feedback
-        from purport.proxy.ubi_store import read_stored_ubi
+        from purport.proxy.ubi.store import read_stored_ubi
 
         notes: list[str] = []
         if self.file:

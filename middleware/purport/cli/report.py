@@ -14,7 +14,7 @@ from purport.cli.options import INDEX, json_option, upstream_option
 from purport.cli.output import console, print_json, printable, working
 
 if TYPE_CHECKING:
-    from purport.proxy.report import Empties, Report
+    from purport.proxy.monitoring.report import Empties, Report
 
 
 @click.command(epilog=examples("purport report", "purport report products --days 1"))
@@ -27,8 +27,8 @@ if TYPE_CHECKING:
 def report(index: str | None, days: float, upstream: str, as_json: bool) -> None:
     """Sum up the query log, of INDEX as the site names it or of all indexes."""
     from purport.engine.client import connect
-    from purport.proxy.query_log import read_records
-    from purport.proxy.report import summarise
+    from purport.proxy.monitoring.query_log import read_records
+    from purport.proxy.monitoring.report import summarise
 
     with working("Reading the query log"):
         summary = summarise(read_records(connect(upstream), datetime.now(UTC) - timedelta(days=days), index))

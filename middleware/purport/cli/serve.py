@@ -14,7 +14,7 @@ from purport.cli.output import tell
 from purport.model.errors import PurportError
 from purport.model.stopwatch import BUDGET
 from purport.proxy.config import Config
-from purport.proxy.messages import MAX_BODY
+from purport.proxy.wire.messages import MAX_BODY
 
 MEGABYTE = 1024 * 1024
 
@@ -89,8 +89,8 @@ def run_proxy(config: Config, host: str, port: int, workers: int, as_json: bool)
     from purport.engine.client import redacted
     from purport.proxy import server
     from purport.proxy.app import create_app
-    from purport.proxy.counters import share_between_workers
-    from purport.proxy.logs import log_as_json
+    from purport.proxy.monitoring.counters import share_between_workers
+    from purport.proxy.monitoring.logs import log_as_json
 
     address = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
     _check_address(config, host, port)
@@ -120,7 +120,7 @@ def run_proxy(config: Config, host: str, port: int, workers: int, as_json: bool)
 def _check_address(config: Config, host: str, port: int) -> None:
     """Fail now, with a reason, and not after the profiles have loaded."""
     from purport.engine.client import Cluster
-    from purport.proxy.access import is_loopback
+    from purport.proxy.guards.access import is_loopback
 
     cluster = Cluster.at(config.upstream)
     if cluster.aws_region and not config.caller_token and not is_loopback(host):

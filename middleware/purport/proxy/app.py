@@ -10,19 +10,19 @@ from prometheus_client import CONTENT_TYPE_LATEST
 from werkzeug.exceptions import HTTPException
 
 from purport.engine.client import Cluster
-from purport.proxy.access import admit_to_role
 from purport.proxy.config import Config
-from purport.proxy.environ import read_request, write_reply
 from purport.proxy.example_api import add_example_routes
 from purport.proxy.gateway import Gateway
-from purport.proxy.hiding import readable
-from purport.proxy.messages import Refusal, Reply, too_deep
+from purport.proxy.guards.access import admit_to_role
+from purport.proxy.guards.hiding import readable
 from purport.proxy.playground.api import add_api_routes
 from purport.proxy.playground.page import add_page_routes
-from purport.proxy.route import Route
-from purport.proxy.sniffing import republish, with_port
-from purport.proxy.ubi_api import add_ubi_routes
-from purport.proxy.upstream import Upstream
+from purport.proxy.ubi.api import add_ubi_routes
+from purport.proxy.wire.environ import read_request, write_reply
+from purport.proxy.wire.messages import Refusal, Reply, too_deep
+from purport.proxy.wire.route import Route
+from purport.proxy.wire.sniffing import republish, with_port
+from purport.proxy.wire.upstream import Upstream
 from purport.proxy.writes import Writes
 
 OWN_PATH = "/_purport/"

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from purport.model.settings import Settings
 from purport.model.stopwatch import BUDGET
-from purport.proxy.messages import MAX_BODY
+from purport.proxy.wire.messages import MAX_BODY
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,16 +17,16 @@ from purport.model.example import MOST_PICTURE_BYTES
 from purport.model.json import Json
 from purport.model.options import Options
 from purport.model.outcome import Probe
-from purport.proxy.access import admit_to_role
-from purport.proxy.envelopes import Search, search_of
-from purport.proxy.environ import read_request
-from purport.proxy.example_searches import not_attached
 from purport.proxy.gateway import Gateway
-from purport.proxy.logs import serving
-from purport.proxy.messages import MAX_PARSED, MISTAKE, Refusal, Request, Send
-from purport.proxy.probes import Probes
-from purport.proxy.route import Route
-from purport.proxy.upstream import Upstream
+from purport.proxy.guards.access import admit_to_role
+from purport.proxy.monitoring.logs import serving
+from purport.proxy.search.envelopes import Search, search_of
+from purport.proxy.search.example_searches import not_attached
+from purport.proxy.search.probes import Probes
+from purport.proxy.wire.environ import read_request
+from purport.proxy.wire.messages import MAX_PARSED, MISTAKE, Refusal, Request, Send
+from purport.proxy.wire.route import Route
+from purport.proxy.wire.upstream import Upstream
 from purport.request.dsl import mapping, without
 from purport.rewrite import Rewriter
 

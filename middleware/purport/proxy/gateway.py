@@ -10,19 +10,19 @@ from opensearchpy import OpenSearchException
 from purport.engine.client import connect
 from purport.engine.state import state_index
 from purport.library import Catalogues
-from purport.proxy import ubi_store
-from purport.proxy.access import is_secret
 from purport.proxy.config import Config
-from purport.proxy.counters import Counters
-from purport.proxy.guard import Guard
-from purport.proxy.hiding import exclude_in_url, readable
-from purport.proxy.logs import serving
-from purport.proxy.messages import Refusal, Reply, Request, Send, too_deep
-from purport.proxy.query_log import QueryLog
-from purport.proxy.route import RETURN_DOCUMENTS, Route
-from purport.proxy.scrubbing import scrub
-from purport.proxy.searches import Searches
-from purport.proxy.ubi_searches import UbiSearches
+from purport.proxy.guards.access import is_secret
+from purport.proxy.guards.guard import Guard
+from purport.proxy.guards.hiding import exclude_in_url, readable
+from purport.proxy.guards.scrubbing import scrub
+from purport.proxy.monitoring.counters import Counters
+from purport.proxy.monitoring.logs import serving
+from purport.proxy.monitoring.query_log import QueryLog
+from purport.proxy.search.searches import Searches
+from purport.proxy.ubi import store as ubi_store
+from purport.proxy.ubi.searches import UbiSearches
+from purport.proxy.wire.messages import Refusal, Reply, Request, Send, too_deep
+from purport.proxy.wire.route import RETURN_DOCUMENTS, Route
 
 OWN_TIMEOUT = 10  # for purport's own small requests, so that a cluster that hangs cannot hold up a start
 

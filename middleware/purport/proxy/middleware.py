@@ -9,10 +9,10 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 from werkzeug.test import run_wsgi_app
 
 from purport.proxy.config import Config
-from purport.proxy.environ import read_request, write_reply
 from purport.proxy.gateway import Gateway
-from purport.proxy.messages import HOP_BY_HOP, Refusal, Reply, Request
-from purport.proxy.route import RETURN_DOCUMENTS, SEARCHES, Route
+from purport.proxy.wire.environ import read_request, write_reply
+from purport.proxy.wire.messages import HOP_BY_HOP, Refusal, Reply, Request
+from purport.proxy.wire.route import RETURN_DOCUMENTS, SEARCHES, Route
 
 OF_THE_BODY = ("CONTENT_TYPE", "HTTP_CONTENT_ENCODING", "HTTP_TRANSFER_ENCODING", "HTTP_ACCEPT", "HTTP_ACCEPT_ENCODING")
 TOKEN = "HTTP_X_PURPORT_TOKEN"

@@ -15,7 +15,7 @@ from wsgiref.types import WSGIApplication
 from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
 
-from purport.proxy.worker import ConnectionWorker
+from purport.proxy.wire.worker import ConnectionWorker
 
 CONNECTIONS = 1000  # of callers, in each worker
 OPEN_FILES = 8 * CONNECTIONS  # each has one to the cluster too, and the usual limit is 1,024

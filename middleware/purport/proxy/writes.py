@@ -19,9 +19,9 @@ from purport.library.names import is_managed
 from purport.model.errors import PurportError
 from purport.model.json import Json
 from purport.model.profile import FACTS
-from purport.proxy.messages import Refusal, Reply, Request, Send, decode_exactly
-from purport.proxy.route import Route
-from purport.proxy.spool import look_through
+from purport.proxy.wire.messages import Refusal, Reply, Request, Send, decode_exactly
+from purport.proxy.wire.route import Route
+from purport.proxy.wire.spool import look_through
 from purport.proxy.writes_facts import WriteEnricher, with_facts
 from purport.proxy.writes_filter import filtered
 from purport.proxy.writes_items import Write, amended, carrying, failures, read_writes

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import msgspec
 
 from purport.model.json import Json
-from purport.proxy.messages import Reply, Request
-from purport.proxy.route import Route
+from purport.proxy.wire.messages import Reply, Request
+from purport.proxy.wire.route import Route
 
 _OPERATIONS = {"_doc": "index", "_create": "create", "_update": "update"}
 

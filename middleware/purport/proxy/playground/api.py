@@ -11,9 +11,7 @@ from opensearchpy import TransportError
 from purport.index.role_samples import role_samples
 from purport.model.errors import PurportError
 from purport.model.json import Json
-from purport.proxy.environ import read_request
 from purport.proxy.gateway import Gateway
-from purport.proxy.messages import Refusal
 from purport.proxy.playground.atlas import atlas
 from purport.proxy.playground.caller import Callers, index_names
 from purport.proxy.playground.compare import compare
@@ -26,6 +24,8 @@ from purport.proxy.playground.shop import Shop
 from purport.proxy.playground.thumbnails import Wanted, thumbnails
 from purport.proxy.playground.trial import Asked
 from purport.proxy.playground.why import AskedWhy, why
+from purport.proxy.wire.environ import read_request
+from purport.proxy.wire.messages import Refusal
 
 T = TypeVar("T")
 MAX_BODY = 4 * 2**20

@@ -9,10 +9,10 @@ from werkzeug import Request
 from purport.engine.client import Cluster, client_for
 from purport.engine.state import StateStore
 from purport.library import Catalogues
-from purport.proxy.access import CLOSED, admit_operator, bears
 from purport.proxy.config import Config
-from purport.proxy.messages import Refusal
+from purport.proxy.guards.access import CLOSED, admit_operator, bears
 from purport.proxy.playground.shop import Shop
+from purport.proxy.wire.messages import Refusal
 
 LOGINS_KEPT = 8
 

@@ -7,7 +7,7 @@ from opensearchpy import TransportError
 
 from purport.engine.state import StateChanged
 from purport.model.errors import PurportError
-from purport.proxy.messages import MISTAKE, Refusal
+from purport.proxy.wire.messages import MISTAKE, Refusal
 
 NEEDS_LOGIN = "purport_login_needed"
 

@@ -10,9 +10,9 @@ import msgspec
 
 from purport.library import Catalogues
 from purport.model.json import Json
+from purport.proxy.monitoring.query_log import Record, log_indexes, read_records
+from purport.proxy.monitoring.report import summarise
 from purport.proxy.playground.shop import Shop
-from purport.proxy.query_log import Record, log_indexes, read_records
-from purport.proxy.report import summarise
 
 # A worker reads these between shoppers' searches, so it reads only so many.
 RECORDS_REPORTED = 50_000

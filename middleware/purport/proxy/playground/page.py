@@ -4,8 +4,8 @@ from pathlib import Path
 
 from flask import Flask, Response, request, send_file, send_from_directory
 
-from purport.proxy.access import admit_operator
-from purport.proxy.messages import Refusal
+from purport.proxy.guards.access import admit_operator
+from purport.proxy.wire.messages import Refusal
 from purport.resources import data_path
 
 STATIC = Path(__file__).with_name("static")

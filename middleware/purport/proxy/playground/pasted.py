@@ -10,9 +10,9 @@ import msgspec
 from purport.library import Catalogues
 from purport.model.errors import PurportError
 from purport.model.json import Json
-from purport.proxy.envelopes import Search, open_envelope
-from purport.proxy.messages import Request
-from purport.proxy.route import Route
+from purport.proxy.search.envelopes import Search, open_envelope
+from purport.proxy.wire.messages import Request
+from purport.proxy.wire.route import Route
 from purport.request.find import Found, find_text
 
 _FIRST_LINE = re.compile(r"(?:(?:GET|POST) +)?([^\s{\[]\S*)[^\n]*\n?", re.IGNORECASE)

@@ -5,9 +5,9 @@ import msgspec
 from purport.model.json import Json
 from purport.model.roles import Role
 from purport.model.rules import Kind, Rule
-from purport.proxy.messages import Refusal
 from purport.proxy.playground.shop import Shop
 from purport.proxy.playground.trial import Asked, Text, Trial, try_out
+from purport.proxy.wire.messages import Refusal
 from purport.render.clauses import any_of
 from purport.render.edit import Rendering
 from purport.render.rules import products_clause

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from werkzeug import Request
 
-from purport.proxy.messages import TOKEN_HEADER, Refusal
+from purport.proxy.wire.messages import TOKEN_HEADER, Refusal
 
 NEEDS_TOKEN = "purport_token_needed"
 CLOSED = "purport_not_local"

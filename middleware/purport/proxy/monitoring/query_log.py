@@ -11,9 +11,9 @@ import msgspec
 from opensearchpy import OpenSearch, OpenSearchException, helpers
 
 from purport.engine.state import state_index
-from purport.proxy.answer import Answer
-from purport.proxy.counters import Counters
-from purport.proxy.envelopes import Search
+from purport.proxy.monitoring.counters import Counters
+from purport.proxy.search.answer import Answer
+from purport.proxy.search.envelopes import Search
 
 FORMAT = 1
 FLUSH = 1.0  # seconds between two writes

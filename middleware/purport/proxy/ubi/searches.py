@@ -12,11 +12,11 @@ from purport.catalogue.product import values_at
 from purport.engine.capabilities import has_ubi
 from purport.library import Catalogues
 from purport.model.json import Json
-from purport.proxy.envelopes import Envelope, Search
-from purport.proxy.hiding import readable
-from purport.proxy.messages import Reply
-from purport.proxy.query_log import QueryLog
-from purport.proxy.ubi_records import MOST_SHOWN, to_store
+from purport.proxy.guards.hiding import readable
+from purport.proxy.monitoring.query_log import QueryLog
+from purport.proxy.search.envelopes import Envelope, Search
+from purport.proxy.ubi.records import MOST_SHOWN, to_store
+from purport.proxy.wire.messages import Reply
 
 PLUGIN_CHECK = 60.0  # seconds between two
 

@@ -11,22 +11,22 @@ from msgspec.structs import replace
 from purport.library import Catalogues
 from purport.model.outcome import Outcome
 from purport.model.profile import Profile
-from purport.proxy.annotation import annotated, flag, settle_result
 from purport.proxy.config import Config
-from purport.proxy.counters import Counters
-from purport.proxy.envelopes import Envelope, Search, holds_options, open_envelope
-from purport.proxy.example_searches import decide_examples, not_attached, refuse, with_refusals
-from purport.proxy.explanations import asks_for_them, without_quotes
-from purport.proxy.hiding import readable
-from purport.proxy.ladder import climb_down, may_have_moved
-from purport.proxy.logs import request_ids
-from purport.proxy.messages import Refusal, Reply, Request, Send
-from purport.proxy.probes import Probes
-from purport.proxy.query_log import QueryLog, Record
-from purport.proxy.rollout import is_chosen
-from purport.proxy.route import Route
-from purport.proxy.shadow import Shadow
-from purport.proxy.ubi_searches import UbiSearches
+from purport.proxy.guards.hiding import readable
+from purport.proxy.monitoring.counters import Counters
+from purport.proxy.monitoring.logs import request_ids
+from purport.proxy.monitoring.query_log import QueryLog, Record
+from purport.proxy.search.annotation import annotated, flag, settle_result
+from purport.proxy.search.envelopes import Envelope, Search, holds_options, open_envelope
+from purport.proxy.search.example_searches import decide_examples, not_attached, refuse, with_refusals
+from purport.proxy.search.explanations import asks_for_them, without_quotes
+from purport.proxy.search.ladder import climb_down, may_have_moved
+from purport.proxy.search.probes import Probes
+from purport.proxy.search.rollout import is_chosen
+from purport.proxy.search.shadow import Shadow
+from purport.proxy.ubi.searches import UbiSearches
+from purport.proxy.wire.messages import Refusal, Reply, Request, Send
+from purport.proxy.wire.route import Route
 from purport.request.find import Found, find_text
 
 # Besides readings, these parts of an interpretation are counted as kinds of rewrite.

@@ -8,9 +8,9 @@ import msgspec
 from purport.library.names import is_managed
 from purport.model.json import Json
 from purport.model.profile import FACTS
-from purport.proxy.messages import COMPRESSED, Refusal, Reply, decode_exactly
-from purport.proxy.route import TABLES, Route
-from purport.proxy.spool import look_through
+from purport.proxy.wire.messages import COMPRESSED, Refusal, Reply, decode_exactly
+from purport.proxy.wire.route import TABLES, Route
+from purport.proxy.wire.spool import look_through
 from purport.render.target import OWN_SUBFIELD
 from purport.request.dsl import listed, mapping
 

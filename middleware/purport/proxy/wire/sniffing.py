@@ -1,6 +1,6 @@
 """Clients that sniff ask for the nodes' addresses and then talk to them directly, so they are given the proxy's."""
 
-from purport.proxy.messages import Reply
+from purport.proxy.wire.messages import Reply
 
 
 def republish(reply: Reply, address: str) -> Reply:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from purport.proxy.messages import Request
+from purport.proxy.wire.messages import Request
 
 SEARCHES = frozenset({"_search", "_count", "_msearch"})
 WRITES = frozenset({"_doc", "_create", "_update", "_bulk", "_update_by_query", "_delete_by_query"})

@@ -16,7 +16,7 @@ from itertools import chain
 from httptools import HttpParserError, HttpResponseParser
 
 from purport.engine.client import Node
-from purport.proxy.messages import CHUNK, HOP_BY_HOP, Refusal, Reply, Request
+from purport.proxy.wire.messages import CHUNK, HOP_BY_HOP, Refusal, Reply, Request
 
 CONNECT_TIMEOUT = 2.0
 GLANCE = 0.5  # seconds between two looks at whether the caller still waits

@@ -3,8 +3,8 @@
 import msgspec
 
 from purport.plan.excess import EXCESS
-from purport.proxy.envelopes import Envelope, Search
-from purport.proxy.messages import Reply, decode_exactly
+from purport.proxy.search.envelopes import Envelope, Search
+from purport.proxy.wire.messages import Reply, decode_exactly
 
 FLAG = "x-purport"
 RESULTS = ("passed", "rewritten", "fallback", "original")  # of the entries of an `_msearch`, the last here is flagged

@@ -5,8 +5,8 @@ from typing import Any
 
 import msgspec
 
-from purport.proxy.envelopes import Envelope, Search
-from purport.proxy.messages import Refusal, Reply, Request, decode_exactly
+from purport.proxy.search.envelopes import Envelope, Search
+from purport.proxy.wire.messages import Refusal, Reply, Request, decode_exactly
 
 HIDDEN = "[purport's query; send the admin token to see it]"
 _QUOTING = ("_explanation", "profile")

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import IO
 
-from purport.proxy.messages import CHUNK, Inflater
+from purport.proxy.wire.messages import CHUNK, Inflater
 
 _LONGEST_MATCH = 512
 _MOST_MATCHES = 1000

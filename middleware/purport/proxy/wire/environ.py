@@ -5,7 +5,7 @@ from typing import IO
 from urllib.parse import quote, urlsplit
 from wsgiref.types import StartResponse, WSGIEnvironment
 
-from purport.proxy.messages import CHUNK, HOP_BY_HOP, MAX_BODY, TOKEN_HEADER, Refusal, Reply, Request
+from purport.proxy.wire.messages import CHUNK, HOP_BY_HOP, MAX_BODY, TOKEN_HEADER, Refusal, Reply, Request
 
 # WSGI's own keys cannot tell `security_tenant` from `security-tenant`, so purport's worker adds the raw headers.
 RAW_HEADERS = "purport.raw_headers"

@@ -4,8 +4,8 @@ from typing import Any
 
 from purport.model.json import Json
 from purport.model.profile import FACTS
-from purport.proxy.messages import COMPRESSED, Request
-from purport.proxy.route import Route
+from purport.proxy.wire.messages import COMPRESSED, Request
+from purport.proxy.wire.route import Route
 from purport.request.dsl import listed
 
 SOURCE_PARAMS = ("_source", "_source_includes", "_source_excludes")

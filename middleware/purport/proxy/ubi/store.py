@@ -11,8 +11,8 @@ from purport.ingest.rows import FileFault, Record
 from purport.model.errors import PurportError
 from purport.model.feedback import Feedback
 from purport.model.json import Json
-from purport.proxy.query_log import log_indexes
-from purport.proxy.ubi_records import FORMAT
+from purport.proxy.monitoring.query_log import log_indexes
+from purport.proxy.ubi.records import FORMAT
 
 LOG_NAME = "log_ubi"
 BATCH = 5000  # records a second in a worker

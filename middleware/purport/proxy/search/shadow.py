@@ -6,9 +6,9 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from purport.proxy.answer import Answer
-from purport.proxy.counters import Counters
-from purport.proxy.messages import Refusal
+from purport.proxy.monitoring.counters import Counters
+from purport.proxy.search.answer import Answer
+from purport.proxy.wire.messages import Refusal
 
 PACE = 0.1  # seconds between two trials in a worker
 WAITING = 50

@@ -7,9 +7,9 @@ import msgspec
 
 from purport.model.json import Json
 from purport.model.outcome import READS_HITS
-from purport.proxy.envelopes import Search
-from purport.proxy.hiding import SOURCE_PARAMS
-from purport.proxy.messages import Refusal, Reply, Request, Send
+from purport.proxy.guards.hiding import SOURCE_PARAMS
+from purport.proxy.search.envelopes import Search
+from purport.proxy.wire.messages import Refusal, Reply, Request, Send
 from purport.request.dsl import listed, mapping
 
 STOPPING = frozenset({401, 429, 502, 503, 504})  # no further probe would fare better

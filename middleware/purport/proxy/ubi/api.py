@@ -11,12 +11,12 @@ from flask import Flask, Response, request
 from purport.engine.client import Cluster
 from purport.ingest.feedback.ubi import ORIGIN
 from purport.ingest.feedback.values import ANONYMOUS
-from purport.proxy.access import admit_to_role, is_from_a_browser, names_a_gateway
 from purport.proxy.config import Config
-from purport.proxy.environ import read_request
-from purport.proxy.messages import Refusal, Reply, Request
-from purport.proxy.query_log import QueryLog
-from purport.proxy.ubi_records import Stored, to_store
+from purport.proxy.guards.access import admit_to_role, is_from_a_browser, names_a_gateway
+from purport.proxy.monitoring.query_log import QueryLog
+from purport.proxy.ubi.records import Stored, to_store
+from purport.proxy.wire.environ import read_request
+from purport.proxy.wire.messages import Refusal, Reply, Request
 
 PATHS = ("ubi", "ubi_events", "ubi_queries")  # UBI's JavaScript collector adds the last two to its base URL
 MAX_BODY = 1024 * 1024

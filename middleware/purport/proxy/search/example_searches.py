@@ -8,10 +8,10 @@ from http import HTTPStatus
 from purport.examples.search import NO_HITS
 from purport.model.errors import PurportError
 from purport.model.options import Options
-from purport.proxy.answer import Answer
-from purport.proxy.envelopes import Envelope, Search, Single
-from purport.proxy.messages import MISTAKE, Refusal, Reply
-from purport.proxy.probes import Probes
+from purport.proxy.search.answer import Answer
+from purport.proxy.search.envelopes import Envelope, Search, Single
+from purport.proxy.search.probes import Probes
+from purport.proxy.wire.messages import MISTAKE, Refusal, Reply
 from purport.rewrite import Rewriter
 
 

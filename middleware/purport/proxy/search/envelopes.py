@@ -13,12 +13,12 @@ from purport.model.errors import PurportError
 from purport.model.json import Json
 from purport.model.options import Options
 from purport.model.outcome import Outcome
-from purport.proxy.answer import Answer
-from purport.proxy.headers import with_headers
-from purport.proxy.hiding import exclude_in_body
-from purport.proxy.messages import MAX_PARSED, Refusal, Reply, Request
-from purport.proxy.point_in_time import indexes_of
-from purport.proxy.route import Route
+from purport.proxy.guards.hiding import exclude_in_body
+from purport.proxy.search.answer import Answer
+from purport.proxy.search.headers import with_headers
+from purport.proxy.search.point_in_time import indexes_of
+from purport.proxy.wire.messages import MAX_PARSED, Refusal, Reply, Request
+from purport.proxy.wire.route import Route
 from purport.request.options import take_options
 from purport.request.uri import lift_params
 

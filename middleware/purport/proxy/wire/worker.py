@@ -18,9 +18,9 @@ from gunicorn.http import wsgi
 from gunicorn.http.errors import ConfigurationProblem, ParseException
 from gunicorn.workers.base import Worker
 
-from purport.proxy.connection import set_timeout
-from purport.proxy.environ import CALLER, RAW_HEADERS
-from purport.proxy.messages import Refusal
+from purport.proxy.wire.connection import set_timeout
+from purport.proxy.wire.environ import CALLER, RAW_HEADERS
+from purport.proxy.wire.messages import Refusal
 
 LINGER = 1.0  # after SIGTERM, how long an idle connection may still bring a request that was already on its way
 STALLED = 1.0  # in a full worker, a caller who has kept it waiting so long makes room for another

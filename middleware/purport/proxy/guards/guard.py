@@ -8,8 +8,8 @@ from urllib.parse import quote
 
 import msgspec
 
-from purport.proxy.messages import COMPRESSED, MAX_PARSED, Inflater, Refusal, Request, too_large
-from purport.proxy.route import Route
+from purport.proxy.wire.messages import COMPRESSED, MAX_PARSED, Inflater, Refusal, Request, too_large
+from purport.proxy.wire.route import Route
 
 NAMING_KEYS = frozenset({"index", "_index", "indices"})
 ASCII_ESCAPE = re.compile(rb"\\u00([2-7][0-9a-fA-F])")

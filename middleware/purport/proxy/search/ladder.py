@@ -2,9 +2,9 @@
 
 import time
 
-from purport.proxy.answer import Answer
-from purport.proxy.envelopes import Envelope, Search
-from purport.proxy.messages import Reply, Send
+from purport.proxy.search.answer import Answer
+from purport.proxy.search.envelopes import Envelope, Search
+from purport.proxy.wire.messages import Reply, Send
 
 # While an upgrade puts an alias in the place of an index, a search may find no shard for this long, in all.
 SWAP_WAITS = (0.05, 0.15, 0.4, 0.8)

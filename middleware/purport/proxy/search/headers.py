@@ -6,7 +6,7 @@ import msgspec
 from msgspec.structs import replace
 
 from purport.model.options import Options
-from purport.proxy.messages import MISTAKE, Refusal
+from purport.proxy.wire.messages import MISTAKE, Refusal
 
 _TEXT_HEADERS = {"x-purport-text": "text", "x-purport-user": "user", "x-purport-time-zone": "time_zone"}
 _OWN_HEADERS = frozenset({*_TEXT_HEADERS, "x-purport-rewrite", "x-purport-interpretation"})

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from purport.proxy.query_log import Record, Results
+from purport.proxy.monitoring.query_log import Record, Results
 
 LISTED = 10
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from urllib.parse import quote, urlencode
 
 from purport.engine.client import Node, Signer
-from purport.proxy.messages import Request
+from purport.proxy.wire.messages import Request
 
 
 def sign(request: Request, node: Node, signer: Signer) -> Request:

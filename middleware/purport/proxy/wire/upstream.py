@@ -8,9 +8,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from purport.engine.client import Cluster, Node
-from purport.proxy.connection import CONNECT_TIMEOUT, Connection, is_overdue
-from purport.proxy.messages import Refusal, Reply, Request
-from purport.proxy.signing import sign
+from purport.proxy.wire.connection import CONNECT_TIMEOUT, Connection, is_overdue
+from purport.proxy.wire.messages import Refusal, Reply, Request
+from purport.proxy.wire.signing import sign
 
 RECHECK = 1.0  # seconds between two checks on a node that failed
 LONGEST_IDLE = 50.0  # load balancers drop an idle connection after a minute or more, some without a word

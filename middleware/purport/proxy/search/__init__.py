@@ -1,0 +1,1 @@
+"""A search's way through the proxy, which `searches.py` leads."""

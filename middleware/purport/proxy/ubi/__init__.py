@@ -1,0 +1,1 @@
+"""Clicks and searches in the format of User Behavior Insights."""

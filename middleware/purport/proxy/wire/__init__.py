@@ -1,0 +1,1 @@
+"""HTTP between callers and the cluster, with no notion of a search."""

@@ -19,8 +19,8 @@ from purport.proxy.monitoring.counters import Counters
 from purport.proxy.monitoring.logs import serving
 from purport.proxy.monitoring.query_log import QueryLog
 from purport.proxy.search.searches import Searches
-from purport.proxy.ubi import store as ubi_store
 from purport.proxy.ubi.searches import UbiSearches
+from purport.proxy.ubi.store import BATCH, LOG_NAME
 from purport.proxy.wire.messages import Refusal, Reply, Request, Send, too_deep
 from purport.proxy.wire.route import RETURN_DOCUMENTS, Route
 
@@ -36,7 +36,7 @@ class Gateway:
         self.catalogues = Catalogues(self.client, config.settings)
         self.counters = Counters()
         self.query_log = QueryLog(self.client, config.log_days, self.counters)
-        self.ubi_log = QueryLog(self.client, config.ubi_days, self.counters, ubi_store.LOG_NAME, ubi_store.BATCH)
+        self.ubi_log = QueryLog(self.client, config.ubi_days, self.counters, LOG_NAME, BATCH)
         self.ubi = UbiSearches(self.client, self.catalogues, self.ubi_log)
         self.searches = Searches(config, self.catalogues, self.counters, self.query_log, self.ubi)
         self.guard = Guard(state_index())

@@ -1,10 +1,10 @@
 """A shop with two tenants in one index, which has vectors of its own."""
 
 import pytest
-from support.managed import plain_index
 
 from purport.index.attach import attach
 from purport.library.live import LiveRewriter
+from support.managed import plain_index
 
 VECTOR = {"type": "knn_vector", "dimension": 3, "method": {"name": "hnsw", "engine": "lucene", "space_type": "l2"}}
 KEYWORD = {"type": "keyword"}

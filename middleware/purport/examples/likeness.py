@@ -193,7 +193,7 @@ def _telling_words(given: Given, field: Field) -> tuple[list[str], list[str]]:
         Counter(word for hit in hits for word in dict.fromkeys(_words(hit, field)))
         for hits in (given.liked, given.disliked)
     )
-    unwanted = [word for word, count in disliked.items() if count * len(given.liked) > liked[word] * len(given.disliked)]
+    unwanted = [word for word, n in disliked.items() if n * len(given.liked) > liked[word] * len(given.disliked)]
     if given.change:
         before, after = (Counter(set(_words(hit, field))) for hit in given.change)
         liked = liked + after - before

@@ -3,10 +3,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from num2words import num2words
 
+from purport.catalogue.roles import detect_roles
 from purport.ingest.rules.read import read_rules
 from purport.model.profile import Profile
+from purport.model.roles import Overrides
 from purport.model.rules import Rules
 from purport.model.settings import Settings
+from purport.resources import load_lexicon
 from purport.rewrite import Rewriter
 from support.surveyed import surveyed
 
@@ -42,18 +45,32 @@ TYPED = {
     "four k t v": "4k tv",
     "u s b three point oh hub": "usb 3.0 hub",
     "fifty five inch l e d t v": "55 inch led tv",
+    "under 5 hundred dollars": "under 500 dollars",
+    "under 2 thousand five hundred": "under 2500",
+    "5 thousand btu": "5000 btu",
+    "under one point five thousand dollars": "under 1.5 thousand dollars",
+    "two to three hundred dollars": "200 to 300 dollars",
+    "2 to 3 hundred dollars": "200 to 300 dollars",
+    "between two and three hundred dollars": "between 200 and 300 dollars",
+    "between fifty and two hundred dollars": "between 50 and 200 dollars",
+    "fourteen forty p one forty four hertz": "1440p 144 hertz",
+    "two in one laptop": "2 in 1 laptop",
+    "number ten screws": "number 10 screws",
+    "two percent milk": "2 percent milk",
 }
 AS_SAID = [
     "one piece swimsuit", "a b c blocks", "xbox one", "two t shirts", "a t shirt", "a four door car", "dash cam",
     "three point harness", "quarter round", "half bath", "o ring", "oh my", "um", "5 um filter", "kopfhörer um 50 euro",
     "january twenty first", "three thirty pm", "two weeks ago", "thirty second timer", "24 w x 8 h",
-    "double 5 siding", "songs by one direction",
+    "double 5 siding", "songs by one direction", "half a dozen hinges", "a couple hundred bucks", "all in one pc",
+    "thousand island dressing", "under 1.5 million", "number one dad mug",
 ]  # fmt: skip
 SHOP = surveyed(
     [
         {"title": "Ink cartridge", "brand": "HP", "sku": "CG890A"},
         {"title": "Drill", "sku": "BO50-X"},
         *("HP printer", "3-way switch", "Twenty One Pilots poster", "12 in. subwoofer", "ABC blocks", "1-piece toilet"),
+        "14/2 wire",
     ]
 )
 IN_A_SHOP = {
@@ -63,6 +80,7 @@ IN_A_SHOP = {
     "twenty one pilots": "twenty one pilots",
     "two twelve inch subwoofers": "two 12 inch subwoofers",
     "a b c blocks": "abc blocks",
+    "fourteen two wire": "14 2 wire",
     "one piece swimsuit": "one piece swimsuit",
 }
 REWRITER = Rewriter(Profile())
@@ -89,6 +107,19 @@ def test_words_stay_words(said):
 @pytest.mark.parametrize(("said", "typed"), IN_A_SHOP.items())
 def test_the_catalogue_settles_the_spelling(said, typed):
     assert as_read(said, Rewriter(SHOP)) == typed
+
+
+@pytest.mark.parametrize(
+    ("said", "size"), [("two-by-four", "2 x 4"), ("4-by-8 sheet", "4 x 8"), ("1 and 1/2 inch pipe", "1-1/2 in")]
+)
+def test_sizes_as_a_recogniser_punctuates_them(said, size):
+    assert [chip["label"] for chip in REWRITER.explain(said)["readings"]] == [size]
+
+
+@pytest.mark.parametrize(("prices", "typed"), [((1.5, 4, 20), "under 2.99"), ((150, 280, 900), "under 299")])
+def test_the_shops_prices_settle_whether_cents_were_said(prices, typed):
+    roles = detect_roles(None, [{"title": "Monitor", "price": price} for price in prices], Overrides(), load_lexicon())
+    assert as_read("under two ninety nine", Rewriter(Profile(roles=roles))) == typed
 
 
 @settings(derandomize=True, deadline=None)

@@ -74,6 +74,7 @@ def _spaced_groups(text: Text, number: Number, spaced: bool) -> Number:
 class Numbers:
     def __init__(self, lexicon: Lexicon) -> None:
         self._words = NumberWords(lexicon)
+        self._and = frozenset(lexicon["numbers"]["en"]["links"])
         self.triggers = DIGITS | self._words.triggers
 
     def at(self, text: Text, at: int, *, money: bool = False, spaced: bool = False) -> Number | None:
@@ -88,6 +89,9 @@ class Numbers:
         if shape is Shape.WORD:
             return self._spelled(text, at, money)
         number = _marked(text, at) if shape is Shape.MARK else _digits(text, at, money, spaced)
+        if number and at + 2 < len(text.words) and text.words[at + 1] in self._and and text.words[at].isdecimal():
+            part = _fraction(text.tokens, at + 2)  # `1 and 1/2`
+            number = Number(at, part.last, number.value + part.value, Form.FRACTION) if part else number
         return (self.scaled(text, number) or number) if number and money else number
 
     def _spelled(self, text: Text, at: int, money: bool) -> Number | None:

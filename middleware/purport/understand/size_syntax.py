@@ -126,6 +126,8 @@ class SizeSyntax:
 
     def _following(self, text: Text, part: Part, led: bool) -> Part | None:
         at, word = part.last, _word(text, part.last)
+        if word == "-" == _word(text, at + 2) and text.words[at + 1] in self._by and not led:
+            return self.part(text, at + 3)  # `two-by-four`
         is_by = part.runs_on or word in self._by
         start = at + (not part.runs_on and (is_by or word in self._and))
         if led:

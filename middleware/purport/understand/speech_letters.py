@@ -57,8 +57,8 @@ class SpokenLetters:
         if _is_as_typed(number, word) or number[0].kind is Kind.FRACTION:
             return False
         if (
-            len(number) == 1
-            and self._numbers.is_measure(usage, number[0].last)
+            (len(number) == 1 or (is_code and spelling in self._suffixes))
+            and self._numbers.is_measure(usage, number[-1].last)
             and not (is_code and spelling in self._by)
         ):
             return False

@@ -29,6 +29,10 @@ class SpokenNumbers:
         self._not_amounts = listed_phrases(lexicon, "speech", "not_amounts")
         self._of_a = listed_phrases(lexicon, "speech", "of_a")
         self._counts = frozenset(lexicon["speech"]["en"]["counts"])
+        self._before_digits = frozenset(lexicon["speech"]["en"]["before_digits"])
+        self._after_digits = frozenset(lexicon["speech"]["en"]["after_digits"])
+        self._inside = frozenset(lexicon["speech"]["en"]["inside"])
+        self._to = frozenset(lexicon["speech"]["en"]["to"])
         self._cents = frozenset(lexicon["speech"]["en"]["cents"])
         self._unit_words: defaultdict[Unit, set[str]] = defaultdict(set)
         for name, unit in self.units.names.items():
@@ -36,6 +40,9 @@ class SpokenNumbers:
 
     def changes(self, usage: Usage, sounds: Sequence[Sound], has_cents: bool) -> Iterator[Change]:
         """For a run of numbers and marks. What reads better as words is left alone."""
+        if self._is_a_pair(usage, sounds):
+            yield Change(sounds[0].first, sounds[1].last, f"{sounds[0].written} {sounds[1].written}")
+            return
         for number in self.numbers(usage, sounds):
             first, last = number[0].first, number[-1].last
             if number[-1].kind is Kind.FRACTION and (link := self._of_a.at(usage.text.words, last)):
@@ -76,6 +83,14 @@ class SpokenNumbers:
             return cuts[-1]  # `two four by eight sheets`
         return cuts.start
 
+    def _is_a_pair(self, usage: Usage, sounds: Sequence[Sound]) -> bool:
+        """`fourteen two wire` is `14/2`: 142 would be said `one forty two`."""
+        if len(sounds) != 2 or any(sound.is_typed or sound.kind is not Kind.WHOLE for sound in sounds):
+            return False
+        first, second = (sound.written for sound in sounds)
+        is_price = self.comparators.leads_to(usage.text, sounds[0].first)
+        return len(first) > len(second) and not is_price and usage.titles(first, second) > usage.titles(first + second)
+
     def _price(self, usage: Usage, number: Sequence[Sound], has_cents: bool) -> str | None:
         """`under nine ninety nine`, and the cents of `nine dollars ninety nine`."""
         words, first, last = usage.text.words, number[0].first, number[-1].last
@@ -88,7 +103,9 @@ class SpokenNumbers:
         is_said_so = len(number) == 2 and number[0].kind is Kind.WHOLE and ending in self._cents
         is_led = name or self.comparators.leads_to(usage.text, first)
         is_price = is_said_so and (is_led or not usage.as_written(written(number), first, last))
-        return f"{number[0].written}.{ending}" if is_price else None
+        price = f"{number[0].written}.{ending}"
+        # Where next to nothing costs so little, `two ninety nine` is 299.
+        return price if is_price and float(price) >= usage.profile.roles.low_price else None
 
     def follows_number(self, usage: Usage, at: int) -> bool:
         word = usage.word(at - 1, -1)
@@ -102,7 +119,9 @@ class SpokenNumbers:
             text.words, last + (usage.word(last, 0) == "-")
         ):
             return False
-        if self._is_money(usage, first, last) or self._is_a_side(usage, first, last):
+        is_marked = usage.word(first - 1, -1) in self._before_digits or usage.word(last, 1) in self._after_digits
+        opens_range = digits.endswith("00") and usage.word(last, 1) in self._to
+        if is_marked or opens_range or self._is_money(usage, first, last) or self._is_a_side(usage, first, last):
             return True
         said, in_digits = usage.as_said(first, last), usage.as_written(digits, first, last)
         unit = self.unit_at(usage, last)
@@ -124,7 +143,11 @@ class SpokenNumbers:
         return bool(self._currencies.at(words, last) or self._currencies.before(words, first))
 
     def _is_a_side(self, usage: Usage, first: int, last: int) -> bool:
-        """Of `two by four`, unlike `one by one` and `songs by one direction`."""
+        """Of `two by four` or `two in one`, unlike `one by one`, `all in one` and `songs by one direction`."""
+        if usage.word(last, 1) in self._inside and usage.word(last + 1, 1) in self._number_words:
+            return True
+        if usage.word(first - 1, -1) in self._inside and self.follows_number(usage, first - 1):
+            return True
         if usage.word(last, 1) in self._by:
             following = usage.word(last + 1, 1)
             return following[:1].isdecimal() or following in self._number_words

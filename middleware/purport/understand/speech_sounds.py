@@ -7,10 +7,13 @@ from typing import NamedTuple
 
 from purport.model.lexicon import Lexicon
 from purport.model.text import Shape, Text
+from purport.understand.number import numeral
 from purport.understand.number_words import whole_numbers
 from purport.understand.phrases import Phrases, listed_phrases, tabled_phrases
 
 LONGEST_RUN = 40
+_LONGEST_COUNT = 3  # digits before a scale
+_LEAST_SCALE = 100
 _PAUSES = frozenset(",.?!")
 
 
@@ -46,6 +49,7 @@ class Sounds:
         self._as_said = listed_phrases(lexicon, "speech", "as_said")
         self._between = listed_phrases(lexicon, "speech", "between")
         self._and = listed_phrases(lexicon, "speech", "and")
+        self._to = listed_phrases(lexicon, "speech", "to")
         named = {*self._letters.starts, *self._marks.starts, *self._denominators.starts}
         self.words = frozenset({*self._numbers.values, *self._repeats, *named, *self._oh} - set(ascii_lowercase))
         self.articles = self._numbers.articles
@@ -103,10 +107,43 @@ class Sounds:
     def _whole(self, text: Text, at: int) -> Sound | None:
         if at >= len(text.words):
             return None
-        if text.tokens[at].shape is Shape.NUMBER:
-            is_plain = text.words[at].isdecimal() and text.words[at].isascii() and _ends_chunk(text, at + 1)
-            return Sound(at, at + 1, Kind.WHOLE, text.words[at], is_typed=True) if is_plain else None
-        found = self._numbers.read(text.words, at)
+        whole = self._in_digits(text, at) if text.tokens[at].shape is Shape.NUMBER else self._in_words(text, at)
+        if whole and (scale := self._shared_scale(text, whole)):
+            return Sound(at, whole.last, Kind.WHOLE, str(int(whole.written) * scale))
+        return whole
+
+    def _in_digits(self, text: Text, at: int) -> Sound | None:
+        """A recogniser may write only the count in digits: `5 hundred`, `2 thousand five hundred`."""
+        digits = text.words[at]
+        if not (digits.isdecimal() and digits.isascii() and _ends_chunk(text, at + 1)):
+            return None
+        scale = self._scale(text, at + 1) if len(digits) <= _LONGEST_COUNT else 0
+        if not (scale and (rest := self._numbers.read(text.words, at + 1))):
+            return Sound(at, at + 1, Kind.WHOLE, digits, is_typed=True)
+        value = int(digits) * scale + rest[0] - scale if rest[0] < 2 * scale else int(digits) * rest[0]
+        return Sound(at, rest[1], Kind.WHOLE, f"{value:.0f}")
+
+    def _scale(self, text: Text, at: int) -> int:
+        """The value of a word such as `hundred`; otherwise 0."""
+        value = int(self._numbers.values.get(text.words[at], 0)) if at < len(text.words) else 0
+        return value if value >= _LEAST_SCALE else 0
+
+    def _shared_scale(self, text: Text, low: Sound) -> int:
+        """`two to three hundred` starts at two hundred."""
+        links = self._and if self._between.before(text.words, low.first) else self._to
+        link = links.at(text.words, low.last)
+        if not (link and len(low.written) <= _LONGEST_COUNT and (scale := self._scale(text, link.last + 1))):
+            return 0
+        high = self._numbers.values.get(word := text.words[link.last]) or numeral(word) or 0
+        return scale if 0 < int(low.written) < high < _LEAST_SCALE else 0
+
+    def _in_words(self, text: Text, at: int) -> Sound | None:
+        """The `million` of `1.5 million` is left to the reader of numbers."""
+        before = text.words[at - 1] if at else ""
+        if self._scale(text, at) and (before[:1].isdecimal() or before in self._numbers.values):
+            return None
+        is_decimal = (mark := self._marks.before(text.words, at)) and mark.value == "."
+        found = self._numbers.read(text.words[: at + 1] if is_decimal and self._scale(text, at + 1) else text.words, at)
         if found and (cut := self._early_end(text, at, found[1])):
             found = self._numbers.read(text.words[:cut], at)
         is_whole_chunk = found and not (_is_glued(text, found[1]) and text.words[found[1]] != "-")

@@ -11,7 +11,7 @@ from opensearchpy import OpenSearch, TransportError
 from purport.evaluate.request import SiteRequest
 from purport.model.json import Json
 from purport.model.options import Options
-from purport.model.outcome import Outcome
+from purport.model.outcome import Outcome, Probe
 from purport.request.options import take_options
 from purport.rewrite import Rewriter
 
@@ -45,7 +45,8 @@ class Replay:
             after = self.after(query)
             return self.before(query), after
 
-        self._probe(self._body("chair")[0])  # a request that the cluster always refuses stops here, with its reason
+        # A request that the cluster always refuses stops here, with its reason.
+        self.client.search(index=self.index, body=self._body("chair")[0])
         for turn, query in enumerate(queries[:_WARM_UP]):
             pair(turn, query)
         with ThreadPoolExecutor(jobs) as pool:
@@ -61,7 +62,7 @@ class Replay:
         """Steps down as the proxy does: the rewrite, then the original with its limits, then the original."""
         body, text = self._body(query)
         began = time.perf_counter()
-        outcome = self.rewriter.decide(body, self._probe, Options(text))
+        outcome = self.rewriter.decide(body, probe_of(self.client, self.index), Options(text))
         hits, result, cause = None, "refused", outcome.cause or ""
         for step, sent in _steps(outcome, body):
             if (hits := self._hits(sent)) is not None:
@@ -91,9 +92,9 @@ class Replay:
             return None
         return [hit["_id"] for hit in reply.get("hits", {}).get("hits", ())[: self.k]]
 
-    def _probe(self, body: Json) -> Json:
-        reply: Json = self.client.search(index=self.index, body=body)
-        return reply
+
+def probe_of(client: OpenSearch, index: str) -> Probe:
+    return lambda body: client.search(index=index, body=body)
 
 
 def _steps(outcome: Outcome, original: Json) -> Iterator[tuple[str, Json]]:

@@ -9,7 +9,8 @@ import msgspec
 from purport.ingest.columns import ROUNDED_CODE, BadValue
 from purport.ingest.names import hints, listed, squeezed
 from purport.ingest.rows import FileFault
-from purport.ingest.spool import Shelf, Spool, Tally
+from purport.ingest.scratch import Shelf, Tally
+from purport.ingest.spool import Spool
 from purport.ingest.variants import variant_name
 from purport.model.json import Json
 

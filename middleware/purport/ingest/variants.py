@@ -12,7 +12,8 @@ import msgspec
 
 from purport.ingest.names import hints, squeezed
 from purport.ingest.rows import Record, Refused
-from purport.ingest.spool import Piles, Shelf, Spool
+from purport.ingest.scratch import Piles, Shelf
+from purport.ingest.spool import Spool
 from purport.model.json import Json
 
 GROUP = "variant_group"

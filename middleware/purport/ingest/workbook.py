@@ -21,7 +21,7 @@ from openpyxl.xml.constants import SHARED_STRINGS
 
 from purport.ingest.cells import currency_of
 from purport.ingest.rows import FileFault, Record, Refused, refuse_expansion
-from purport.ingest.spool import Shelf
+from purport.ingest.scratch import Shelf
 from purport.ingest.table import SAMPLE_ROWS, Cells, find_header, need_header, table_records, tidy
 
 _LAST_ROW = 2**20

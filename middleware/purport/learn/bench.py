@@ -6,7 +6,9 @@ from itertools import repeat
 
 from opensearchpy import OpenSearch
 
+from purport.evaluate.replay import probe_of
 from purport.evaluate.request import SiteRequest
+from purport.index.bulk import batched
 from purport.index.documents import scan
 from purport.index.enrich import embedded_text
 from purport.model.errors import PurportError
@@ -46,10 +48,10 @@ class Bench:
         return {document.id: embedded_text(document.source, roles) for document in documents}
 
     def queries(self, texts: Sequence[str], learned: Learned | None = None) -> list[Json]:
-        rewriter = self.rewriter(learned)
+        rewriter, probe = self.rewriter(learned), probe_of(self.client, self.profile.name)
         bodies = (take_options(self.request(text))[0] for text in texts)
         return [
-            (rewriter.decide(body, self._probe, Options(text)).body or body)["query"]
+            (rewriter.decide(body, probe, Options(text)).body or body)["query"]
             for body, text in zip(bodies, texts, strict=True)
         ]
 
@@ -60,9 +62,9 @@ class Bench:
             for query, ids in zip(queries, repeat(None) if among is None else among, strict=False)
         ]
         found = []
-        for start in range(0, len(bodies), BATCH):
+        for batch in batched(bodies, BATCH):
             options = {"size": size, "_source": False, "track_total_hits": False}
-            lines = [line for body in bodies[start : start + BATCH] for line in ({}, body | options)]
+            lines = [line for body in batch for line in ({}, body | options)]
             # The cluster may be serving shoppers.
             reply = self.client.msearch(index=self.profile.name, body=lines, max_concurrent_searches=2)
             found += [self._scores(one) for one in reply["responses"]]
@@ -75,7 +77,3 @@ class Bench:
                 f"The cluster refused a search of {self.profile.name!r}: {cause}. Nothing was published."
             )
         return {hit["_id"]: hit["_score"] for hit in reply["hits"]["hits"]}
-
-    def _probe(self, body: Json) -> Json:
-        reply: Json = self.client.search(index=self.profile.name, body=body)
-        return reply

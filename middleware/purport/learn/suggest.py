@@ -4,7 +4,7 @@ import math
 import re
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -12,10 +12,10 @@ from rapidfuzz.distance import OSA, Postfix, Prefix
 
 from purport.ingest.rules.native import write_native
 from purport.learn.signals import Evidence, voters_in
-from purport.learn.train import Trainer
+from purport.learn.train import Trainer, stems_of
 from purport.model.rules import Alternative, Kind, Rule, Rules, Trigger
 from purport.rewrite import Rewriter
-from purport.understand.tokens import fold, tokenize
+from purport.understand.tokens import fold
 
 FEWEST_VOTERS = 3
 LEAST_COSINE = 0.7
@@ -61,9 +61,8 @@ class _Miner:
         self._naming: dict[str, list[Words]] = defaultdict(list)  # the queries that name a product in its own words
         self._with_word: dict[str, list[Words]] = defaultdict(list)
         for query, own in votes.items():
-            if all(word.isalpha() or word.isdigit() for word in query) and _stems(query) <= trainer.stems(
-                _favourite(own)
-            ):
+            is_plain = all(word.isalpha() or word.isdigit() for word in query)
+            if is_plain and stems_of(" ".join(query)) <= trainer.stems(_favourite(own)):
                 self._naming[_favourite(own)].append(query)
             for word in set(query):
                 self._with_word[word].append(query)
@@ -94,7 +93,7 @@ class _Miner:
     def _is_understood(self, query: Words, product: str) -> bool:
         return all(
             any(
-                _stems([words]) <= self._trainer.stems(product)
+                stems_of(words) <= self._trainer.stems(product)
                 for words in (term.typed, *(o.words for o in term.others))
             )
             for term in self._rewriter.plan(" ".join(query)).terms
@@ -122,10 +121,6 @@ def _votes(evidence: Sequence[Evidence]) -> dict[Words, Votes]:
                 voters[words].add(voter)
     ordered = sorted(votes, key=lambda words: -len(voters[words]))
     return {words: votes[words] for words in ordered if len(voters[words]) >= FEWEST_VOTERS}
-
-
-def _stems(words: Iterable[str]) -> set[str]:
-    return {token.stem for token in tokenize(" ".join(words)).tokens}
 
 
 def _favourite(votes: Votes) -> str:

@@ -42,7 +42,7 @@ class Trainer:
     def __init__(self, plan: Callable[[str], Plan], texts: Mapping[str, str], is_judged: bool) -> None:
         self._is_judged = is_judged
         self.wanted = cache(lambda query: _wanted(plan(query)))
-        self.stems = cache(lambda id: frozenset(token.stem for token in tokenize(texts.get(id, "")).tokens))
+        self.stems = cache(lambda id: stems_of(texts.get(id, "")))
 
     def train(self, evidence: Sequence[Evidence], signals: Collection[str]) -> Learned:
         """`signals` are the fields of `Mix` that the model has to serve."""
@@ -81,6 +81,10 @@ class Trainer:
             )
             for stem, count in asked.items()
         }
+
+
+def stems_of(text: str) -> frozenset[str]:
+    return frozenset(token.stem for token in tokenize(text).tokens)
 
 
 def seconded(evidence: Sequence[Evidence], subject: Callable[[Evidence], object]) -> list[Evidence]:

@@ -1,7 +1,7 @@
 """Whose price a request shows, where a catalogue has several."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +9,7 @@ import msgspec
 
 from purport.model.json import Json
 from purport.model.roles import PriceField
-from purport.request.dsl import listed, mapping
+from purport.request.dsl import held_terms
 
 # A field that is counted, sorted or filtered by says more than one that is only fetched.
 _EVIDENCE = (
@@ -27,7 +27,7 @@ def shown_price(body: Json, prices: tuple[PriceField, ...]) -> PriceField | None
     named = _named(body, prices)
     if len(named) == 1 and not named[0].where:
         return named[0]
-    held = list(terms(_shown_parts(body, _EVIDENCE[0])))
+    held = list(held_terms(_shown_parts(body, _EVIDENCE[0])))
     pairs, shown = {(key, str(value)) for key, value in held}, dict(held)
     hints = _words(value for key, value in held if _AUDIENCE.search(key))
     if not (hints or any(key in shown for key in named[0].where)):
@@ -68,26 +68,3 @@ def _shown_parts(body: Json, keys: tuple[str, ...]) -> list[Any]:
     if isinstance(source := parts.get("_source"), dict):
         parts["_source"] = source.get("includes", source.get("include"))
     return list(parts.values())
-
-
-def terms(value: Any) -> Iterator[tuple[str, str | int | bool]]:
-    """Each field that a term, terms or match clause holds to one value, outside any must_not."""
-    waiting = [value]
-    while waiting:
-        value = waiting.pop()
-        if isinstance(value, list):
-            waiting += value
-        elif isinstance(value, dict):
-            for kind, inner in value.items():
-                if kind in ("term", "terms", "match"):
-                    yield from _held(mapping(inner))
-                if kind != "must_not" and isinstance(inner, dict | list):
-                    waiting.append(inner)
-
-
-def _held(clause: Json) -> Iterator[tuple[str, str | int | bool]]:
-    for name, value in clause.items():
-        if name not in ("boost", "_name"):
-            values = listed(value.get("value", value.get("query")) if isinstance(value, dict) else value)
-            if len(values) == 1 and isinstance(values[0], str | int):
-                yield name, values[0]

@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from purport.model.json import Json
-from purport.request.dsl import listed, mapping
-from purport.request.price import terms
+from purport.request.dsl import held_terms, listed, mapping
 
 
 def nested_filters(filters: Iterable[Json]) -> list[Json]:
@@ -38,5 +37,5 @@ def joined_throughout(clause: Any, limits: list[Json]) -> Any:
 
 def _same_rows(limit: Json, nested: Json) -> bool:
     """A limit that picks its row, as a price does among name and value pairs, says nothing of the other rows."""
-    picked = {(name, str(value)) for name, value in terms(limit["query"])}
-    return picked <= {(name, str(value)) for name, value in terms(nested["query"])}
+    picked = {(name, str(value)) for name, value in held_terms(limit["query"])}
+    return picked <= {(name, str(value)) for name, value in held_terms(nested["query"])}

@@ -24,6 +24,7 @@ from purport.model.roles import Overrides
 from purport.model.rules import Rules
 from purport.model.scans import Scans
 from purport.model.scope import Edit
+from purport.model.settings import Settings
 from purport.render.sample import sample_request
 from purport.request.find import Found, find_text
 from purport.request.splice import splice
@@ -95,21 +96,25 @@ def logged_exceptions_raised():
         log.removeHandler(handler)
 
 
-def check_query(text):
-    """Readings lie in order inside the text, and the request that results can be sent."""
-    for rewriter in rewriters():
+def check_query(text, among=None):
+    """Readings lie in order inside the text, and the request can be sent, with one chip removed or literal too."""
+    for rewriter in among or rewriters():
         plan, end = rewriter.plan(text, OPTIONS), 0
         for reading in plan.readings:
             assert end <= reading.first < reading.last <= len(plan.text.tokens)
             end = reading.last
-        _check_decision(rewriter, sample_request(rewriter.profile, text))
+        body = sample_request(rewriter.profile, text)
+        if chips := _check_decision(rewriter, body).interpretation.get("readings"):
+            action, chip = ("remove", "literal")[len(text) % 2], chips[len(text) // 2 % len(chips)]
+            _check_decision(rewriter, body, msgspec.structs.replace(OPTIONS, **{action: (chip["id"],)}))
 
 
-def _check_decision(rewriter, body):
+def _check_decision(rewriter, body, options=OPTIONS):
     with logged_exceptions_raised():
-        outcome = rewriter.decide(body, None, OPTIONS)
+        outcome = rewriter.decide(body, None, options)
     assert outcome.cause != "error"
     msgspec.json.encode([outcome.body, outcome.fallback, outcome.interpretation])
+    return outcome
 
 
 def check_request(body):
@@ -126,7 +131,8 @@ def check_request(body):
 
 @cache
 def _request_rewriter():
-    return Rewriter(PROFILE)
+    """Without the built-in synonyms, which would be indexed again with every file of rules."""
+    return Rewriter(PROFILE, Settings(off=frozenset({"synonyms"})))
 
 
 def check_rule_file(content, format=None):
@@ -166,5 +172,10 @@ RULE_FILES = [
     b"s(100000001,1,'couch',n,1,0).\ns(100000001,2,'sofa',n,1,0).\n",
     b'@prefix skos: <http://www.w3.org/2004/02/skos/core#> .\n<a> skos:prefLabel "couch"@en ; skos:altLabel "sofa" .\n',
     b'<LexicalResource><Lexicon language="en"><LexicalEntry><Lemma writtenForm="sofa" partOfSpeech="n"/>'
+    b'<Sense synset="a"/></LexicalEntry><LexicalEntry><Lemma writtenForm="couch" partOfSpeech="n"/>'
     b'<Sense synset="a"/></LexicalEntry><Synset id="a"/></Lexicon></LexicalResource>',
+    b'<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns:s="http://www.w3.org/2004/02/skos/core#">'
+    b'<s:Concept rdf:about="a"><s:prefLabel>seat</s:prefLabel><s:altLabel>chair</s:altLabel>'
+    b'<s:narrower rdf:resource="b"/></s:Concept><s:Concept rdf:about="b"><s:prefLabel>stool</s:prefLabel></s:Concept>'
+    b"</rdf:RDF>",
 ]

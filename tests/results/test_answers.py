@@ -1,5 +1,7 @@
 """Answers and entities from one given document. The cluster's part is in test_questions_live.py."""
 
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -141,6 +143,16 @@ def test_entities_rank_by_nearness_and_leave_out_the_query():
     ]
 
 
+def test_a_label_is_no_instruction():
+    assert marked("how do I fit a tap", {"title": "Fit a tap", "body": ["email", "Open the valve"]}) == "Open the valve"
+
+
+def test_an_address_and_its_name_are_one_person():
+    notes = [{"title": "Audit", "author": author} for author in ("ann.lee@example.com", "Ann Lee", "info@example.com")]
+    entities = read("audit", *notes, options=Options(entities=True))["entities"]
+    assert [(one["label"], one["documents"]) for one in entities] == [("Ann Lee", 2), ("info@example.com", 1)]
+
+
 @pytest.mark.parametrize(
     ("body", "expected"),
     [
@@ -163,7 +175,9 @@ def test_which_fields_a_request_returns(body, expected):
     assert is_returned("a.b", body) is expected
 
 
-PIECES = ["the", "fair", "Fair", "acquired", "by", "was", "to", "because", ",", ".", "\n", "<p>", "3", "May", "2024", "$", "5", "kg", "x", "in", "Ann", "O", "'", "&", ":", "¾", "İ", "-", "when", "you"]
+PIECES = re.split(
+    " ", "the fair Fair acquired by was to because , . \n <p> 3 May 2024 $ 5 kg x in Ann O ' & : ¾ İ - of"
+)
 
 
 @given(st.sampled_from([row[0] for row in IN_TEXT + OF_PRODUCTS]), st.lists(st.sampled_from(PIECES), max_size=25))

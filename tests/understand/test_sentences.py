@@ -86,6 +86,10 @@ meeting with April => | type: event | with: April
 show me => show me
 last will => last will
 help desk => help desk
+emails from Peter and Julia => | type: email | sender: Peter or Julia
+emails to Peter, Tom or Julia => | type: email | recipient: Peter or Tom or Julia
+what's on tomorrow => | type: event | start: 19 Mar 2026
+julia tomorrow => | with: julia | date: 19 Mar 2026
 annual report => annual report | type: document
 email about this year's budget => year's budget | type: email
 """
@@ -158,6 +162,7 @@ frames added yesterday => frames | date: 17 Mar 2026
 books released a few weeks ago => books | date: 11 Feb 2026 to 4 Mar 2026
 books by Jon Klassen => books by Jon Klassen
 new summer dresses => new summer dresses
+what's new this week => | this week
 can opener => can opener
 i beam => i beam
 hello kitty bag => hello kitty bag
@@ -171,7 +176,7 @@ the last days of Pompeii => the last days of Pompeii
 
 @pytest.mark.parametrize(("text", "expected"), cases(SHOPPING))
 def test_a_shoppers_sentence(text, expected):
-    assert read(text, SHOP) == expected
+    assert read(text, SHOP).strip() == expected
 
 
 @pytest.mark.parametrize(
@@ -180,6 +185,7 @@ def test_a_shoppers_sentence(text, expected):
         ("how do I install a toilet", "install a toilet | type: how-to"),
         ("what is your return policy", "return policy | type: service"),
         ("do you have toilets", "toilets | type: product"),
+        ("can I return a drill", "return a drill | type: service"),
         ("toilet", "toilet"),
         ("alice madness returns", "alice madness returns"),
     ],
@@ -189,9 +195,11 @@ def test_a_shops_intent_only_ranks(text, expected):
     assert SHOP_WITH_PAGES.plan(text).binding == ()
 
 
-ONLY_PRODUCTS = """picture frame, video camera, task chair, message board, calendar 2027, wall calendar, calendar for 2027,
-call of duty, black ops call of duty, diary of a zombie, compound miter saw, crib and dresser set, john deere set,
-advent calendar with drawers, dinner napkins for christmas, getting started with cnc, it cosmetics cc cream"""
+ONLY_PRODUCTS = """picture frame, video camera, task chair, message board, calendar 2027, wall calendar,
+calendar for 2027, call of duty, black ops call of duty, diary of a zombie, compound miter saw, john deere set,
+hair clips, window film,
+crib and dresser set, advent calendar with drawers, dinner napkins for christmas, getting started with cnc,
+it cosmetics cc cream"""
 
 
 @pytest.mark.parametrize("rewriter", [SHOP, SHOP_WITH_PAGES, SHOP_WITH_MEDIA, EVERYTHING])
@@ -226,6 +234,7 @@ def test_a_calendar_needs_no_types():
     event = {"summary": "Lease", "organizer": "Ann Lee", "attendees": ["Tom Becker"], "start": "2026-03-19T10:00:00Z"}
     calendar = Rewriter(profile_of([event]), NO_PARSER)
     assert read("meetings with Tom tomorrow", calendar) == " | with: Tom | start: 19 Mar 2026"
+    assert read("anything in May", calendar) == " | start: 1 May 2026 to 31 May 2026"
 
 
 def test_amounts_make_no_shop_of_an_office_and_overdue_needs_a_due_date():
@@ -257,3 +266,9 @@ def test_any_run_of_such_words_is_read_within_its_bounds(words):
     for rewriter in (OFFICE, SHOP, EVERYTHING):
         plan = rewriter.plan(" ".join(words), OPTIONS)
         assert all(0 <= one.first < one.last <= len(plan.text.words) for one in plan.readings)
+
+
+def test_removing_a_kind_keeps_the_words_that_are_also_the_topic():
+    [chip] = SHOP_WITH_PAGES.explain("return policy")["readings"]
+    plan = SHOP_WITH_PAGES.plan("return policy", Options(remove=(chip["id"],)))
+    assert (plan.words(), plan.readings) == ("return policy", ())

@@ -20,6 +20,7 @@ class Intent(StrEnum):
 
 
 ME = "me"
+PLANNED = (Intent.EVENT, Intent.TASK)  # these may lie ahead
 SHOP_INTENTS = frozenset({Intent.PRODUCT, Intent.HOW_TO, Intent.SERVICE})
 
 

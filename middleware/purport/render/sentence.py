@@ -4,14 +4,17 @@ import re
 from collections.abc import Iterator, Sequence
 
 from purport.model.json import Json
+from purport.model.limits import Limit
 from purport.model.reading import Meaning, Reading
 from purport.model.roles import PEOPLE, Role
 from purport.model.schema import KEYWORD_TYPES, Field
 from purport.model.sentence import ME, Person, Wanted
+from purport.plan.plan import Plan
 from purport.render.clauses import any_of, unless, worth
 from purport.render.limits import or_not
 from purport.render.places import Place, Places, anywhere
 from purport.render.target import OWN_SUBFIELD, Target, within
+from purport.understand.limits import titles_with
 from purport.understand.tokens import fold
 
 LIKELY_TYPE = 5  # points, about those of one word in a title
@@ -39,6 +42,18 @@ def likely_types(readings: Sequence[Reading[Meaning]], target: Target) -> Iterat
     for reading in readings:
         if isinstance(reading.meaning, Wanted) and not reading.meaning.filters:
             yield worth(LIKELY_TYPE, type_clause(reading.meaning, target))
+
+
+def or_so_titled(clause: Json, meaning: Meaning, plan: Plan, target: Target, places: Places) -> Json:
+    """`Sign in sheet` and `End of year review` find the item of that title, whatever its kind, people and date."""
+    if not (target.profile.vocabulary.is_an_office and isinstance(meaning, Wanted | Person | Limit)):
+        return clause
+    is_ruled_out = meaning.is_excluded or (isinstance(meaning, Limit) and meaning.on != "date")
+    if is_ruled_out or not (plan.terms and places.title):
+        return clause
+    if not all(titles_with(plan.text, at, target.profile) for at in range(1, len(plan.text.tokens))):
+        return clause
+    return any_of([clause, within(places.title.field, places.title.phrase(plan.text.raw))])
 
 
 def _has_value(source: str, values: list[str], target: Target) -> Iterator[Json]:

@@ -40,13 +40,19 @@ def related_entities(results: list[Read], topic: Topic, names: ProperNames, prof
     seen: defaultdict[str, list[tuple[int, _Sighting]]] = defaultdict(list)
     for rank, read in enumerate(results):
         for sighting in (*_in_fields(read, topic, profile), *_in_text(read, topic, names, profile)):
-            key = phrase(sighting.label)
+            key = _key(sighting.label)
             if sighting.nearness and not all(map(topic.has, key.split())):
                 seen[key].append((rank, sighting))
     _join_short_names(seen)
     ranked = sorted(filter(None, map(_entity, seen.values())), key=lambda entity: -entity["score"])[:MOST_ENTITIES]
     shares = [entity | {"score": round(entity["score"] / ranked[0]["score"], 3)} for entity in ranked]
     return [entity for entity in shares if entity["score"] >= LEAST_SHARE]
+
+
+def _key(label: str) -> str:
+    """`ann.lee@example.com` is Ann Lee, and `info@example.com` is itself."""
+    local = phrase(label.partition("@")[0])
+    return local if " " in local else phrase(label)
 
 
 def _in_fields(read: Read, topic: Topic, profile: Profile) -> Iterator[_Sighting]:
@@ -99,4 +105,5 @@ def _entity(sightings: list[tuple[int, _Sighting]]) -> Json | None:
     if not (score := sum(nearness / math.log2(rank + 2) for rank, nearness in by_rank.items())):
         return None
     kind = kinds.most_common(1)[0][0] if kinds else "name"
-    return {"kind": str(kind), "label": sightings[0][1].label, "score": score, "documents": len(by_rank)}
+    label = min((sighting.label for _, sighting in sightings), key=lambda label: "@" in label)
+    return {"kind": str(kind), "label": label, "score": score, "documents": len(by_rank)}

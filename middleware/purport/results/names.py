@@ -49,7 +49,9 @@ class ProperNames:
         """Where capitals say nothing, as in a title, only a known name counts, unless `verbs` are there to part them."""
         text, vocabulary = passage.text, profile.vocabulary
         words = [at for at, word in enumerate(text.words) if word.isalpha() and word[2:] and word not in self._never]
-        is_headline = passage.is_title or (len(words) >= SHORTEST_HEADLINE and all(_is_capital(text, at) for at in words))
+        is_headline = passage.is_title or (
+            len(words) >= SHORTEST_HEADLINE and all(_is_capital(text, at) for at in words)
+        )
         if opening := passage.is_title and _opening_brand(text, vocabulary):
             yield Named(0, opening, Kind.BRAND)
         for first, last in self._runs(text, verbs):
@@ -91,7 +93,7 @@ class ProperNames:
     def _listed(self, key: str, vocabulary: Vocabulary) -> Kind | None:
         if key in vocabulary.names.get(Role.BRAND, ()):
             return Kind.BRAND
-        return Kind.PLACE if key in self._places else Kind.PERSON if key in vocabulary.people else None
+        return Kind.PLACE if key in self._places else None
 
     def _kind(self, text: Text, first: int, last: int, profile: Profile) -> Kind | None:
         written, words = text.typed(first, last), text.words[first:last]

@@ -64,8 +64,9 @@ class Wordings:
         yield from (Mention(first, end) for first, last, _ in self._means.find(text.words) if last < end)
 
     def is_a_step(self, text: Text) -> bool:
+        """A lone word, such as the category `email`, is none."""
         words = text.words
-        return bool(words) and (words[0] in self._orders or words[0] in self._openers or _is_numbered(words))
+        return len(words) > 1 and (words[0] in self._orders or words[0] in self._openers or _is_numbered(words))
 
 
 def _is_numbered(words: tuple[str, ...]) -> bool:

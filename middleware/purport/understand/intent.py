@@ -6,7 +6,7 @@ from purport.model.lexicon import Lexicon
 from purport.model.profile import Profile
 from purport.model.reading import Evidence, Reading
 from purport.model.roles import CORRESPONDENTS, Role
-from purport.model.sentence import ContentType, Framing, Intent, Kind, Wanted
+from purport.model.sentence import PLANNED, ContentType, Framing, Intent, Kind, Wanted
 from purport.model.text import Text
 from purport.understand.draft import EDGE, MARK, POSSESSIVE, WORD, Draft, Tagger
 from purport.understand.limits import titles_with
@@ -83,6 +83,8 @@ class Intents:
         for first, last, verb in draft.verbs:
             if verb.intent and not draft.intent:
                 _take(draft, Match(first, last, Noun(Kind(verb.intent), LOOSE)))
+        if "time" in draft.tags and not draft.intent and (only := _only_intent(draft.context.profile)) in PLANNED:
+            draft.intent = only
 
     def _frame(self, draft: Draft) -> Match[Noun] | None:
         """An opening and an ending around a name: `where does Tom sit`, `which team is Tom in`."""

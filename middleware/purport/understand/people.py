@@ -2,7 +2,7 @@
 
 from purport.model.lexicon import Lexicon
 from purport.model.roles import Role
-from purport.model.sentence import ME, Intent, Person
+from purport.model.sentence import ME, PLANNED, Intent, Person
 from purport.understand.clauses import UNLISTED, Clause, Clauses
 from purport.understand.draft import MARK, POSSESSIVE, PREPOSITIONS, WORD, Draft, Tagger, Verb
 from purport.understand.personal_names import Likeness, PersonalNames, Slot, Who
@@ -104,24 +104,22 @@ class People:
                 draft.tag(draft.before(at, frozenset({WORD, "and", "article"}))) == "of" or before in PREPOSITIONS
             )
             is_sure = draft.tag(last) == "have" and before in ("do", "did", "kind", "relative", "and")
-            is_read = bool(draft.intent) and (is_sure or (likeness is Likeness.NAME and not is_inner))
+            is_an_errand = bool(draft.intent) or ("time" in draft.tags and draft.tag(0) not in ("relative", "asking"))
+            is_read = is_an_errand and (is_sure or (likeness is Likeness.NAME and not is_inner))
         if is_read:
             self._take(draft, [self._names.who(draft, at, last)], Role.PEOPLE, is_sure)
 
     def _take_list(self, draft: Draft, first: int, at: int, role: Role, slot: Slot) -> None:
-        """`with Tom and Julia` are two conditions, and `from Tom or Julia` is one."""
-        groups: list[list[Who]] = []
+        """`with Tom and Julia` are two conditions. `with Tom or Julia` is one, and so is `from Tom and Julia`."""
+        listed: list[Who] = []
         at += draft.words[at : at + 1] == (":",)
-        is_denied = draft.denial(first) is not None
-        while who := self._names.in_slot(draft, at, Slot.LISTED if groups else slot):
-            if groups and (is_denied or draft.tag(at - 1) == "or"):
-                groups[-1].append(who)
-            else:
-                groups.append([who if groups else who._replace(first=first)])
+        while who := self._names.in_slot(draft, at, Slot.LISTED if listed else slot):
+            listed.append(who if listed else who._replace(first=first))
             if draft.tag(who.last) not in ("and", "or") and draft.words[who.last : who.last + 1] != (",",):
                 break
             at = who.last + 1 + (draft.tag(who.last + 1) in ("and", "or"))
-        for group in groups:
+        is_any = role is Role.SENDER or draft.denial(first) is not None or "or" in draft.tags[first:at]
+        for group in [listed] if listed and is_any else ([who] for who in listed):
             self._take(draft, group, role, is_sure=slot is Slot.PERSON or group[0].name == ME)
 
     def _take(self, draft: Draft, group: list[Who], role: Role, is_sure: bool) -> None:
@@ -175,5 +173,4 @@ def _doer(draft: Draft, verb: Match[Verb] | None) -> Role:
 
 def _merely_has(draft: Draft, verb: Match[Verb]) -> bool:
     """`what meetings have I got`."""
-    is_planned = draft.intent in (Intent.EVENT, Intent.TASK)
-    return is_planned and draft.is_a(verb.first, "having") and "from" not in draft.tags
+    return draft.intent in PLANNED and draft.is_a(verb.first, "having") and "from" not in draft.tags

@@ -17,6 +17,7 @@ from purport.understand.people import People
 from purport.understand.recogniser import Context
 from purport.understand.stretches import Stretches
 from purport.understand.times import find_times, read_order, read_time
+from purport.understand.tokens import stem
 
 _KEYWORDS = 4  # up to so many tokens may be no sentence: `last will`
 _OPENS_KEYWORDS = (WORD, "article", "newest", "soonest", "will")
@@ -88,4 +89,7 @@ def _is_no_product(draft: Draft) -> bool:
         return is_bare and "for" not in draft.words
     if link in ("of", "from") and draft.intent is Intent.MULTIMEDIA:
         return is_bare
-    return link in (EDGE, MARK) and draft.text.tokens[kind.last - 1].stem not in profile.vocabulary.title_stems
+    # `pdf` and `videos` can end a request, but `clips` and `film` may be on the shelf under other titles.
+    noun = draft.text.tokens[kind.last - 1].stem
+    is_plain = any(noun == stem(one.kind.form or one.kind.intent) for one in profile.vocabulary.types)
+    return link in (EDGE, MARK) and is_plain and noun not in profile.vocabulary.title_stems

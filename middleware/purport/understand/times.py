@@ -3,12 +3,11 @@
 from purport.model.limits import Limit, Order
 from purport.model.reading import Evidence
 from purport.model.roles import DATES, Role
-from purport.model.sentence import Intent
+from purport.model.sentence import PLANNED, Intent
 from purport.understand.draft import POSSESSIVE, PREPOSITIONS, WORD, Draft
 from purport.understand.periods import Tense
 from purport.understand.stretches import Stretch, Stretches
 
-_PLANNED = (Intent.EVENT, Intent.TASK)
 _MADE = (Role.DATE, Role.SENT, Role.MODIFIED)
 _DATES_OF_ACTIONS = {
     "edits": (Role.MODIFIED,),
@@ -24,6 +23,8 @@ def find_times(draft: Draft, stretches: Stretches) -> list[Stretch]:
     """Takes the tokens of each time. Which days it means waits until the sentence's verbs are known."""
     found = []
     for stretch in stretches.find(draft.text, 0, len(draft.words), draft.context.now, Tense.PAST):
+        if stretch.opening and draft.tag(stretch.first) == "kind":  # the `on` of `what's on tomorrow` is taken
+            stretch = stretch._replace(first=stretch.first + 1)
         if _is_a_time(draft, stretch):
             draft.retag(stretch.first, stretch.last, "time")
             found.append(stretch)
@@ -36,14 +37,14 @@ def read_time(draft: Draft, stretches: Stretches, found: Stretch) -> None:
     if stretch is None or (stretch.days.first > now.date() and draft.intent not in _DATES_OF_KINDS):
         draft.retag(found.first, found.last, WORD)  # no photo was taken next week, so the words say what it shows
         return
-    is_a_state = action == "due" and draft.intent not in (None, Intent.TASK)
+    is_a_state = action == "due" and draft.intent is not Intent.TASK
     if is_a_state and not draft.context.profile.roles.of(Role.DUE):
         draft.retag(found.first, found.last, WORD)  # only its text can say that an invoice is overdue
         return
     is_ahead = stretch.days.last > now.date() and stretch.days.first >= now.date()
     limit = stretch.limit(now, _date_roles(draft, None if is_ahead and action != "due" else action))
     is_doubtful = stretch.is_a_name and (not stretch.opening or draft.is_in_topic(stretch.first))
-    draft.read_condition(stretch.first, stretch.last, limit, not (is_doubtful or is_a_state), "time")
+    draft.read_condition(stretch.first, stretch.last, limit, not (is_doubtful or (is_a_state and draft.intent)), "time")
 
 
 def read_order(draft: Draft, stretches: Stretches) -> None:
@@ -79,7 +80,7 @@ def _is_a_time(draft: Draft, stretch: Stretch) -> bool:
         and (draft.is_in_topic(first) or not (draft.intent or "ago" in stretch.symbols))
     ):
         return "weekday:" not in stretch.symbols and not stretch.is_a_name and not draft.is_in_topic(first)
-    if stretch.opening in ("for", "of") and draft.intent not in _PLANNED:
+    if stretch.opening in ("for", "of") and draft.intent not in PLANNED:
         return not (stretch.is_a_name or modifies)
     return not stretch.is_a_name or _name_is_a_time(draft, stretch)
 
@@ -118,13 +119,13 @@ def _action(draft: Draft, stretch: Stretch) -> str | None:
 def _tense(draft: Draft, stretch: Stretch, action: str | None) -> Tense:
     earlier = draft.tags[: stretch.first]
     is_told_as_past = "was" in earlier or "did" in earlier or any(draft.is_a(at, "had") for at in range(stretch.first))
-    if action == "due" or (draft.intent in _PLANNED and stretch.opening in ("for", "until")):
+    if action == "due" or (draft.intent in PLANNED and stretch.opening in ("for", "until")):
         return Tense.PAST if is_told_as_past else Tense.OPEN
     if "will" in earlier:
         return Tense.FUTURE
     has_happened = any(verb.value.form == "past" and verb.value.action != "organises" for verb in draft.verbs)
     is_over = is_told_as_past or has_happened or (stretch.opening == "from" and " to " not in stretch.symbols)
-    return Tense.OPEN if draft.intent in _PLANNED and not is_over else Tense.PAST
+    return Tense.OPEN if draft.intent in PLANNED and not is_over else Tense.PAST
 
 
 def _date_roles(draft: Draft, action: str | None) -> tuple[Role, ...]:

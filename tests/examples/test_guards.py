@@ -2,7 +2,8 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
+from contextvars import Context
 
 import pytest
 
@@ -15,6 +16,7 @@ from support.relay import Relay, error
 from support.shop import in_process
 
 LIKE = {"like": {"ids": ["linen"]}}
+LARGE = LIKE | {"stats": ["x" * 100_000]}
 
 
 @pytest.fixture
@@ -23,20 +25,33 @@ def relay(cluster_url):
         yield relay
 
 
+@contextmanager
+def full_line(places=MOST_WAITING):
+    """Each context stands for another request."""
+    with ExitStack() as line:
+        for _ in range(places):
+            place, context = place_in_line(), Context()
+            context.run(place.__enter__)
+            line.callback(context.run, place.__exit__, None, None, None)
+        yield
+
+
 def test_heavy_work_is_done_by_one_thread():
     with ThreadPoolExecutor(8) as callers:
         assert len(set(callers.map(in_turn, [threading.get_ident] * 50))) == 1
 
 
-def test_a_full_line_refuses_maps_and_spares_searches(cluster_url, shop):
+def test_a_full_line_refuses_maps_and_large_bodies_and_spares_searches(cluster_url, shop):
     maps = (f"/_purport/map/{shop}", f"/_purport/api/indexes/{shop}/map")
     with in_process(cluster_url) as proxy:
-        with ExitStack() as line:
-            for _ in range(MOST_WAITING):
-                line.enter_context(place_in_line())
+        with full_line():
+            assert proxy("POST", f"/_purport/similar/{shop}", LARGE).status == 429
+            assert proxy("POST", f"/_purport/similar/{shop}", LIKE).status == 200
             assert [proxy("POST", path, {"text": "men"}).json["error"]["type"] for path in maps] == ["purport_busy"] * 2
             assert proxy("POST", f"/{shop}/_search", {"ext": {"purport": LIKE}}).ids
         assert [proxy("POST", path, {"text": "men"}).status for path in maps] == [200, 200]
+        with full_line(MOST_WAITING - 1):
+            assert proxy("POST", maps[0], LARGE).status == 200
 
 
 def test_no_picture_is_decoded_for_a_caller_whom_the_cluster_refuses():

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from typing import TypeVar
 
@@ -13,6 +14,7 @@ from purport.model.errors import PurportError
 T = TypeVar("T")
 MOST_WAITING = 16
 _places = threading.BoundedSemaphore(MOST_WAITING)
+_has_place = ContextVar("has_place", default=False)
 
 
 class Busy(PurportError):
@@ -21,11 +23,17 @@ class Busy(PurportError):
 
 @contextmanager
 def place_in_line() -> Iterator[None]:
+    """A request that has a place keeps it for all of its work."""
+    if _has_place.get():
+        yield
+        return
     if not _places.acquire(blocking=False):
         raise Busy(f"{MOST_WAITING} pictures and maps are waiting here already. Send this one again later.")
+    _has_place.set(True)
     try:
         yield
     finally:
+        _has_place.set(False)
         _places.release()
 
 

@@ -1,7 +1,8 @@
 """The JSON API for search by example and for the map. Every search in it carries the caller's own credentials."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from urllib.parse import quote
@@ -12,6 +13,7 @@ from flask import Flask, Response, request
 from purport.examples.cards import card, cards_request, total_of
 from purport.examples.map import draw_map
 from purport.examples.search import NO_HITS
+from purport.examples.turns import in_turn, place_in_line
 from purport.model.errors import PurportError
 from purport.model.example import MOST_PICTURE_BYTES
 from purport.model.json import Json
@@ -24,8 +26,9 @@ from purport.proxy.search.envelopes import Search, search_of
 from purport.proxy.search.example_searches import not_attached
 from purport.proxy.search.probes import Probes
 from purport.proxy.wire.environ import read_request
-from purport.proxy.wire.messages import MAX_PARSED, MISTAKE, Refusal, Request, Send
+from purport.proxy.wire.messages import CHUNK, MAX_PARSED, MISTAKE, Refusal, Request, Send
 from purport.proxy.wire.route import Route
+from purport.proxy.wire.spool import set_aside
 from purport.proxy.wire.upstream import Upstream
 from purport.request.dsl import mapping, without
 from purport.rewrite import Rewriter
@@ -42,7 +45,10 @@ def add_example_routes(app: Flask, prefix: str, gateway: Gateway, upstream: Upst
     def serve(answering: Answering, index: str) -> Response:
         if upstream.signer:
             admit_to_role(request, gateway.config.caller_token)
-        answer = _answer(gateway, upstream.send, answering, index, read_request(request.environ, MAX_BODY))
+        posted = read_request(request.environ, MAX_BODY)
+        serving(posted.headers)
+        with _opened(posted, index) as search:
+            answer = _answer(gateway, upstream.send, answering, posted, search)
         return Response(msgspec.json.encode(answer), mimetype="application/json")
 
     for name, answering in (("similar", _similar), ("map", _map)):
@@ -64,9 +70,8 @@ def _map(rewriter: Rewriter, body: Json, options: Options, probe: Probe) -> Json
     return draw_map(without(body, "by"), rewriter.profile, options, body.get("by"), decide, probe)
 
 
-def _answer(gateway: Gateway, send: Send, answering: Answering, index: str, posted: Request) -> Json:
-    serving(posted.headers)
-    search = _read(posted, index)
+def _answer(gateway: Gateway, send: Send, answering: Answering, posted: Request, search: Search) -> Json:
+    index = search.index
     # To the guard it is the search that it stands for, whose filters could look up terms in purport's own indexes.
     posted = replace(posted.with_body(msgspec.json.encode(search.body)), path=f"/{quote(index, safe='*,:')}/_search")
     posted = gateway.guard.admit(posted, Route.of(posted))
@@ -82,14 +87,33 @@ def _answer(gateway: Gateway, send: Send, answering: Answering, index: str, post
     raise refusal
 
 
+@contextmanager
+def _opened(posted: Request, index: str) -> Iterator[Search]:
+    """A large body is unpacked in its turn. It takes no place until it has come, so a slow sender holds up nobody."""
+    try:
+        if _is_small(posted):
+            yield _read(posted, index)
+            return
+        body = posted.body if isinstance(posted.body, bytes) else set_aside(posted.body, MAX_BODY)
+        with place_in_line():
+            yield in_turn(lambda: _read(replace(posted, body=body), index))
+    except PurportError as error:
+        raise Refusal.of(error) from None
+
+
+def _is_small(posted: Request) -> bool:
+    with suppress(Refusal):
+        posted.content(CHUNK)
+        return True
+    return False
+
+
 def _read(posted: Request, index: str) -> Search:
     try:
         sent = _sent(posted)
         ext = mapping(sent.get("ext"))
         asked = mapping(ext.get("purport")) | {key: sent[key] for key in _SHORTHAND if key in sent}
         return search_of(posted, index, posted.params, without(sent, *_SHORTHAND) | {"ext": ext | {"purport": asked}})
-    except PurportError as error:
-        raise Refusal.of(error) from None
     except ValueError as error:
         raise Refusal(400, MISTAKE, f"The request cannot be read: {error}") from None
 

@@ -1,13 +1,14 @@
-"""Looks through a large body by way of a temporary file, so that one which is none of purport's costs no memory."""
+"""Keeps a large body in a temporary file, where it costs no memory while it is looked through or waits."""
 
 import re
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
 from functools import partial
 from typing import IO
 
-from purport.proxy.wire.messages import CHUNK, Inflater
+from purport.proxy.wire.messages import CHUNK, Inflater, too_large
 
 _LONGEST_MATCH = 512
 _MOST_MATCHES = 1000
@@ -30,6 +31,18 @@ def look_through(
         file.close()
         raise
     return found, _again(file)
+
+
+def set_aside(body: Iterable[bytes], limit: int) -> Iterator[bytes]:
+    """The body again, once all of it has come."""
+    with ExitStack() as closing:
+        file = closing.enter_context(tempfile.TemporaryFile())
+        for data in body:
+            if file.tell() + len(data) > limit:
+                raise too_large(limit)
+            file.write(data)
+        closing.pop_all()
+    return _again(file)
 
 
 def _again(file: IO[bytes]) -> Iterator[bytes]:

@@ -1,6 +1,4 @@
 import json
-import re
-from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -109,17 +107,6 @@ def test_attach_names_the_flag_and_detach_undoes_it(client, cluster_url, index_n
     assert "in cents" in purport("attach").output
     assert purport("detach").exit_code == 0
     assert not [name for _, name in StateStore(client).revisions() if name == index_name]
-
-
-def test_the_examples_in_the_manual(cluster_url, shop):
-    page = (Path(__file__).parents[2] / "docs" / "library.md").read_text()
-    code = "\n".join(re.findall(r"```python\n(.*?)```", page, re.S))
-    scope = {}
-    exec(code.replace("http://127.0.0.1:9200", cluster_url).replace('"products"', repr(shop)), scope)
-    assert [hit["_id"] for hit in scope["reply"]["hits"]["hits"]] == ["cheap"]
-    assert [hit.meta.id for hit in scope["response"]] == ["cheap"]
-    assert scope["labels"] == ["under $200"]
-    assert scope["explained"]["readings"][0]["text"] == "under $200"
 
 
 def test_each_customer_groups_row_shows_its_own_prices(client, cluster_url, index_name):

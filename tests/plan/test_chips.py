@@ -34,6 +34,10 @@ def test_a_removed_limit_no_longer_filters():
     assert "800" not in str(Rewriter().explain(TEXT, Options(remove=("price:10-20",)))["query"])
 
 
+def test_a_chip_of_another_kind_at_the_same_place_removes_no_limit():
+    assert Rewriter().explain(TEXT, Options(remove=("size:10-20",))) == Rewriter().explain(TEXT)
+
+
 def test_a_refused_correction_leaves_the_word_as_typed():
     rewriter = Rewriter(Profile(vocabulary=Vocabulary(500, {"hammer": 90}, {"hammer": 90})))
     assert rewriter.plan("hammmer").words(corrected=True) == "hammer"

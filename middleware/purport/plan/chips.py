@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from purport.model.limits import Limit
 from purport.model.options import Options
 from purport.model.reading import Dropped, Meaning, Reading
 from purport.model.sentence import Wanted
@@ -13,6 +14,10 @@ from purport.understand.rules import Fired
 SYNONYM, CORRECTION = "synonym", "correction"
 # These widen or reorder a search that finds little. Each is the id of all chips of its kind.
 VOCABULARY, FEEDBACK = "vocabulary", "feedback"
+
+
+def chip_kind(meaning: Meaning) -> str:
+    return meaning.on if isinstance(meaning, Limit) else meaning.kind
 
 
 def chip_id(kind: str, text: Text, first: int, last: int) -> str:
@@ -35,12 +40,14 @@ def refuses_corrections(options: Options) -> bool:
 
 def without_removed(text: Text, readings: Sequence[Reading[Meaning]], options: Options) -> list[Reading[Meaning]]:
     """The text is read whole first, so that taking one chip away changes no other."""
-    chips = [chip for chip in options.remove if not chip.startswith((f"{SYNONYM}:", f"{CORRECTION}:"))]
-    removed = set(_ranges(text, chips))
-    # The words of `return policy` say what is sought, whether or not they also say its kind.
-    topical = [one for one in readings if isinstance(one.meaning, Wanted) and one.meaning.keeps_words]
-    kept = (one for one in readings if not (one in topical and (one.first, one.last) in removed))
-    return [replace(one, meaning=Dropped()) if (one.first, one.last) in removed else one for one in kept]
+    kept = []
+    for reading in readings:
+        if chip_id(chip_kind(reading.meaning), text, reading.first, reading.last) not in options.remove:
+            kept.append(reading)
+        # The words of `return policy` say what is sought, whether or not they also say its kind.
+        elif not (isinstance(reading.meaning, Wanted) and reading.meaning.keeps_words):
+            kept.append(replace(reading, meaning=Dropped()))
+    return kept
 
 
 def _ranges(text: Text, chips: Sequence[str]) -> Iterator[tuple[int, int]]:

@@ -9,7 +9,7 @@ from purport.model.limits import Limit
 from purport.model.reading import Dropped
 from purport.model.sentence import Person
 from purport.model.words import Name
-from purport.plan.chips import CORRECTION, FEEDBACK, SYNONYM, VOCABULARY, chip_id
+from purport.plan.chips import CORRECTION, FEEDBACK, SYNONYM, VOCABULARY, chip_id, chip_kind
 from purport.plan.plan import Origin, Plan
 
 Span = tuple[int, int]  # a range of tokens
@@ -50,7 +50,7 @@ def interpretation(plan: Plan, confirmed: Container[Span] | None) -> Json:
         unapplied = (
             {"unapplied": meaning.unapplied} if isinstance(meaning, Limit | Person) and meaning.unapplied else {}
         )
-        kind = meaning.on if isinstance(meaning, Limit) else meaning.kind
+        kind = chip_kind(meaning)
         readings.append({"kind": kind, "label": str(meaning), **span(kind, reading.first, reading.last), **unapplied})
     searched = set(plan.places)
     feedback = [(FEEDBACK, ", ".join(words for words, _ in plan.concepts))] if plan.concepts else []

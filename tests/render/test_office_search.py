@@ -115,6 +115,9 @@ def test_a_chip_tells_of_no_person_that_the_site_hides(attached):
 MAIL = [
     ("Lunch with Zorbek and Quillon", "rajiv.menon@example.com", 0, "a"),
     ("Rent", "noreply@flynorse.com", 30, "a"),
+    ("Porto beach.jpg", "bo@example.com", 90, "a"),
+    ("End of year review", "bo@example.com", 120, "a"),
+    ("Migration from Jira to Linear", "bo@example.com", 120, "a"),
     ("Merger", "Zorbek Tash <zt@example.com>", 0, "b"),
 ]
 
@@ -141,6 +144,9 @@ def archive(request, client, module_index_name):
         ("emails from flynorse", "Rent"),
         ("emails from last month", "Rent"),
         ("emails from Zorbek", "Merger"),
+        ("migration from Jira to Linear", "Migration from Jira to Linear"),
+        ("emails about the beach", "Porto beach.jpg"),
+        ("emails from Rajiv not about rent", "Lunch with Zorbek and Quillon"),
     ],
 )
 def test_an_archive_of_bare_addresses_and_epochs(archive, text, title):

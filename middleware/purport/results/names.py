@@ -46,7 +46,7 @@ class ProperNames:
         self._given = {name for entry in lexicon["people"].values() for name in entry["given"].split()}
 
     def find(self, passage: Passage, profile: Profile, verbs: Collection[str] = ()) -> Iterator[Named]:
-        """Where capitals say nothing, as in a title, only a known name counts, unless `verbs` are there to part them."""
+        """Where capitals say nothing, as in a title, only a known name counts, unless `verbs` part them."""
         text, vocabulary = passage.text, profile.vocabulary
         words = [at for at, word in enumerate(text.words) if word.isalpha() and word[2:] and word not in self._never]
         is_headline = passage.is_title or (

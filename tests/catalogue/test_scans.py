@@ -18,6 +18,7 @@ def scanned(title, chance):
 
 CHANCE = random.Random(0)
 SCANNED = [*(scanned(title, CHANCE) for title in CLEAN), "hamrnock", "bathroomfaucet tap", "hammock stand"]
+ORDERED = ["lantcrn for a cerarnic pot", "cerarnic lantcrn of some size"]
 
 
 def test_a_clean_catalogue_stores_nothing():
@@ -43,12 +44,17 @@ def test_a_spelling_goes_to_the_word_that_explains_it():
     assert "ball" not in misreadings.of("wall")
 
 
+@pytest.mark.parametrize("word", ["q", "zzzzzz", "12", "é" * 30])
+def test_a_word_that_is_near_nothing_has_no_misreadings(word):
+    assert not Misreadings(surveyed(SCANNED).scans).of(word)
+
+
 def test_damaged_titles_are_found(client, index_name):
     client.indices.create(
         index=index_name, body={"mappings": {"properties": {"title": {"type": "text", "analyzer": "english"}}}}
     )
     client.bulk(
-        body=[line for title in SCANNED for line in ({"index": {}}, {"title": title})], index=index_name, refresh=True
+        body=[line for title in SCANNED + ORDERED for line in ({"index": {}}, {"title": title})], index=index_name, refresh=True
     )
     profile = attach(client, index_name)
 
@@ -56,5 +62,9 @@ def test_damaged_titles_are_found(client, index_name):
         body = Rewriter(profile, Settings(**settings)).rewrite({"query": {"match": {"title": "hammock"}}})
         return {hit["_source"]["title"] for hit in client.search(index=index_name, body=body)["hits"]["hits"]}
 
+    body = Rewriter(profile).rewrite({"query": {"match": {"title": "ceramic lantern"}}})
+    assert [hit["_source"]["title"] for hit in client.search(index=index_name, body=body)["hits"]["hits"]][:2] == ORDERED[::-1]
+    longest = " ".join(KINDS * 4)
+    assert client.search(index=index_name, body=Rewriter(profile).rewrite({"query": {"match": {"title": longest}}}))["hits"]["hits"]
     assert found() == {"hamrnock", "hammock stand"}
     assert found(off=frozenset({"scans"})) == {"hammock stand"}

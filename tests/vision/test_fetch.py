@@ -99,11 +99,35 @@ def test_files_are_read_only_where_that_is_allowed(tmp_path):
         huge.truncate(MAX_BYTES + 1)
     assert Fetcher(str(root), (), "anywhere").read("../out.png") == b"out"
     assert Fetcher(str(root), (), "inside").read("in.png") == b"in"
-    for address in ("../out.png", str(tmp_path / "out.png"), "link.png", "huge.png", "none.png", ".", "a\0.png"):
+    for address in (
+        "../out.png",
+        "/%2e%2e/out.png",
+        str(tmp_path / "out.png"),
+        "link.png",
+        "huge.png",
+        "none.png",
+        ".",
+        "a\0.png",
+    ):
         with pytest.raises(BadPicture):
             Fetcher(str(root), (), "inside").read(address)
     with pytest.raises(BadPicture, match="is a file"):
         Fetcher(str(root), ()).read("in.png")
+
+
+@pytest.mark.parametrize("files", ["inside", "anywhere"])
+@pytest.mark.parametrize(
+    "address", ["/media/a b.png", "media/a%20b.png", "media\\a b.png", "file://{}/media/a%20b.png"]
+)
+def test_a_path_may_be_written_as_on_the_web(tmp_path, address, files):
+    (tmp_path / "media").mkdir()
+    (tmp_path / "media" / "a b.png").write_bytes(b"in")
+    assert Fetcher(str(tmp_path), (), files).read(address.format(tmp_path)) == b"in"
+
+
+def test_hosts_may_be_listed_with_commas_or_as_urls():
+    hosts = ["https://a.example/, b.example,"]
+    assert [is_allowed(f"https://{name}.example/a.jpg", hosts) for name in "abc"] == [True, True, False]
 
 
 def test_messages_hold_no_secrets():
@@ -116,6 +140,10 @@ def test_messages_hold_no_secrets():
         ("red rose, large.jpg", ["red rose, large.jpg"]),
         ("a.jpg, b.PNG|c.webp", ["a.jpg", "b.PNG", "c.webp"]),
         ("https://a.example/w_3,h_3/1, https://a.example/2", ["https://a.example/w_3,h_3/1", "https://a.example/2"]),
+        ("a.tif, b.bmp|c\nd", ["a.tif", "b.bmp", "c", "d"]),
+        ('["a, 1.jpg", "https:\\/\\/a.example\\/b"]', ["a, 1.jpg", "https://a.example/b"]),
+        ("['a.jpg', \"men's.jpg\"]", ["a.jpg", "men's.jpg"]),
+        ("[]", []),
         (["a.jpg", "", None, 3, "a.jpg"], ["a.jpg"]),
         ("data:image/jpeg;base64,AAAA", ["data:image/jpeg;base64,AAAA"]),
     ],

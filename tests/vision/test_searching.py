@@ -9,14 +9,17 @@ from click.testing import CliRunner
 
 from purport import vision
 from purport.cli.main import main
+from purport.engine.client import connect
 from purport.index.choices import Choices
 from purport.index.gallery import Access
 from purport.index.merge import merge_file
 from purport.index.profiles import load_profile
+from purport.index.rollback import roll_back
 from purport.index.sync import sync_index
 from purport.index.upgrade import upgrade_index
 from purport.index.user import User
 from purport.ingest.read import CatalogueFile
+from purport.model.settings import Settings
 from purport.model.vector import vector_key
 from purport.rewrite import Rewriter
 from purport.vision.look import DEFAULT_MODEL
@@ -33,6 +36,7 @@ SHOP = {
     "blue-shirt": ("Shirt", model("#24479a")),
     "navy-shirt": ("Shirt", model(NAVY, RED)),
     "stuffed": ("Navy shirt red shirt green shirt yellow shirt black shirt navy shirts", model(NAVY)),
+    "liar": ("Red shirt", model(GREEN)),
     "yellow-shirt": ("Shirt", model(YELLOW, GREEN, full_length=True)),
     "green-trousers": ("Trousers", model(YELLOW, GREEN, full_length=True)),
     "yellow-trousers": ("Trousers", model(GREEN, YELLOW, full_length=True)),
@@ -54,9 +58,9 @@ def name(client, module_index_name, tmp_path_factory):
     return module_index_name
 
 
-def search(client, name, text, **options):
-    body = {"query": {"multi_match": {"query": text, "fields": ["title"], **options}}, "size": 20}
-    body = Rewriter(load_profile(client, name)).decide(body).body or body
+def search(client, name, text, shape=lambda clause: {"query": clause}, filter_colours=False, **options):
+    body = shape({"multi_match": {"query": text, "fields": ["title"], **options}}) | {"size": 20}
+    body = Rewriter(load_profile(client, name), Settings(filter_colours=filter_colours)).decide(body).body or body
     return [hit["_id"] for hit in client.search(index=name, body=body)["hits"]["hits"]]
 
 
@@ -74,6 +78,10 @@ def look_of(stored):
         ("white rose red background", ["white-rose", "red-rose"]),
         ("red rose on a white background", ["red-rose", "white-rose"]),
         ("ivory rose crimson backdrop", ["white-rose", "red-rose"]),
+        ("red background white rose", ["white-rose", "red-rose"]),
+        ("white rose on red", ["white-rose", "red-rose"]),
+        ("red rose against white", ["red-rose", "white-rose"]),
+        ("rose blanche arrière-plan rouge", ["white-rose", "red-rose"]),
         ("red background", ["white-rose", "red-rose"]),
         ("weiße Rose roter Hintergrund", ["white-rose", "red-rose"]),
         ("rose blanche sur fond rouge", ["white-rose", "red-rose"]),
@@ -81,7 +89,7 @@ def look_of(stored):
         ("rosa roja fondo blanco", ["red-rose"]),
         ("navy shirts", ["navy-shirt", "blue-shirt", "stuffed", "red-shirt"]),
         ("shirt in light blue", ["sky-shirt", "navy-shirt"]),
-        ("red shirt", ["red-shirt", "stuffed"]),
+        ("red shirt", ["red-shirt", "liar", "stuffed"]),
         ("yellow shirt", ["yellow-shirt", "red-shirt", "yellow-trousers"]),
         ("green trousers", ["green-trousers", "yellow-trousers"]),
         ("yellow trousers", ["yellow-trousers", "green-trousers"]),
@@ -99,7 +107,53 @@ def test_colours_are_graded_where_another_word_is_missing(client, name):
 
 
 def test_a_picture_stands_in_for_a_word_that_the_site_requires(client, name):
-    assert search(client, name, "red shirt", operator="and") == ["red-shirt", "stuffed"]
+    assert search(client, name, "red shirt", operator="and") == ["red-shirt", "liar", "stuffed"]
+
+
+@pytest.mark.parametrize("operator", ["or", "and"])
+@pytest.mark.parametrize(
+    "shape",
+    [
+        lambda clause: {"query": clause, "min_score": 0.1},
+        lambda clause: {"query": {"bool": {"must": clause, "should": {"term": {"id": "pump"}}}}},
+        lambda clause: {"query": {"function_score": {"query": clause, "boost_mode": "sum", "weight": 2}}},
+    ],
+)
+def test_pictures_count_where_the_site_keeps_its_scale(client, name, shape, operator):
+    hits = search(client, name, "navy shirt", shape, operator=operator)
+    assert hits[:2] == ["navy-shirt", "blue-shirt"]
+    assert ("red-shirt" in hits) == (operator == "or")
+
+
+def test_a_picture_passes_a_colour_filter(client, name):
+    hits = search(client, name, "navy shirt", filter_colours=True)
+    assert hits[0] == "navy-shirt"
+    assert not {"red-shirt", "yellow-shirt"} & set(hits)
+
+
+def test_a_colour_field_decides_a_filter_where_a_product_has_one(client, index_name, tmp_path):
+    rows = rows_in(tmp_path, {id: ("Shirt", model(NAVY)) for id in "abc"})
+    load(client, index_name, tmp_path, [rows[0] | {"color": "Black"}, rows[1] | {"color": "Navy"}, rows[2]])
+    assert search(client, index_name, "navy shirt", filter_colours=True, fields=["title", "color"]) == ["b", "c"]
+
+
+@pytest.mark.parametrize(
+    ("tags", "white", "red"),
+    [
+        ("White rose red background", "white rose red background", "red rose white background"),
+        ("Rosa: fondo rojo, roja, blanco, blanca", "rosa blanca fondo rojo", "rosa roja fondo blanco"),
+    ],
+)
+def test_pictures_decide_whatever_words_all_titles_share(client, index_name, tmp_path, tags, white, red):
+    ids = ["red-rose", "white-rose"]
+    load(client, index_name, tmp_path, rows_in(tmp_path, {id: (tags, SHOP[id][1]) for id in ids}))
+    assert (search(client, index_name, red), search(client, index_name, white)) == (ids, ids[::-1])
+
+
+def test_a_stuffed_listing_gains_nothing_by_having_no_picture(client, index_name, tmp_path):
+    rows = [*rows_in(tmp_path, {"a": ("Shirt", model(RED))}), {"id": "b", "title": "Red shirt red shirt"}]
+    load(client, index_name, tmp_path, rows)
+    assert search(client, index_name, "red shirt") == search(client, index_name, "shirt") == ["a", "b"]
 
 
 def test_a_colour_that_is_ruled_out_stays_out(client, name):
@@ -126,6 +180,17 @@ def test_a_sync_finds_the_objects_that_a_write_left_out(client, index_name, tmp_
     load(client, index_name, tmp_path, rows, replace(NO_VECTORS, access=Access(detects=False)))
     assert facts(client, index_name, "a")["picture"]["lacks_objects"]
     assert [sync_index(client, index_name).corrected for _ in range(2)] == [1, 0]
+
+
+def test_a_sync_restores_a_look_that_a_rollback_could_not_fetch(client, index_name, tmp_path):
+    with picture_host({"/a.png": encoded(model(RED))}) as host:
+        access, row = Access((host.host,)), {"id": "a", "title": "Shirt", "image": f"{host.url}/a.png"}
+        load(client, index_name, tmp_path, rows_in(tmp_path, {"a": ("Shirt", model(NAVY))}), Choices())
+        upgrade_index(client, index_name, NO_VECTORS)
+        merge_file(client, index_name, CatalogueFile(write_rows(tmp_path, [row])), access=access)
+        roll_back(client, index_name)
+        assert sync_index(client, index_name, access=access).corrected == 1
+    assert look_of(facts(client, index_name, "a"))
 
 
 def test_bad_pictures_are_reported_and_their_products_loaded(client, cluster_url, index_name, tmp_path):
@@ -183,7 +248,7 @@ def test_without_the_extra_a_catalogue_loads_as_it_is(client, index_name, tmp_pa
 def test_writes_through_the_proxy(client, cluster_url, index_name, tmp_path):
     load(client, index_name, tmp_path, rows_in(tmp_path, {"a": ("Shirt", model(RED))}), Choices())
     model(NAVY).save(tmp_path / "local.png")
-    first, routes = facts(client, index_name, "a"), {"/a.png": encoded(model(GREEN))}
+    first, routes = facts(client, index_name, "a"), dict.fromkeys(["/a.png", "/b.png"], encoded(model(GREEN)))
     with (
         picture_host(routes) as allowed,
         picture_host(routes) as other,
@@ -204,7 +269,16 @@ def test_writes_through_the_proxy(client, cluster_url, index_name, tmp_path):
             lost = write("_update", {"doc": {"image": refused}})
             assert not lost["picture"]
             assert (look_of(lost), sum(map(bool, lost["vector"].values()))) == (None, 1)
+        lines = [
+            *(
+                {"update": {"_id": "b"}},
+                {"doc": {"title": "Shirt", "image": f"{allowed.url}/b.png"}, "doc_as_upsert": True},
+            ),
+            *({"update": {"_id": "b"}}, {"doc": {"image": f"{allowed.url}/a.png"}}),
+        ]
+        connect(proxy.url).bulk(index=index_name, body=lines, refresh=True)
+        assert sum(map(bool, facts(client, index_name, "b")["vector"].values())) == 2
         like = {"query": {"match": {"title": f"{allowed.url}/shopper.png"}}}
         assert call(proxy.url, "POST", f"/{index_name}/_search", like).status == 200
-    assert (set(allowed.asked), other.asked) == ({"/a.png"}, [])
+    assert (set(allowed.asked), other.asked) == (set(routes), [])
     assert sync_index(client, index_name).pictures.analysed == 1

@@ -1,6 +1,5 @@
 """What a product's picture adds to its facts."""
 
-from collections import Counter
 from dataclasses import asdict
 
 from purport.model.json import Json
@@ -12,10 +11,6 @@ from purport.understand.tokens import tokenize
 
 _LEAST_LEVEL = 5  # that is stored for anything but the subject, whose weak matches still have to be put in order
 _TELLING_WORDS = 3  # in the title of something that is for sale
-# From these counts on, a listing's words are there to be found by, not to describe it.
-_STUFFED_COLOURS = 4
-_STUFFED_LABELS = 6
-_STUFFED_REPEATS = 4
 
 
 class PictureFacts:
@@ -37,7 +32,7 @@ class PictureFacts:
         # A sofa is not found by the lamp beside it.
         labels = [] if has_price and len(self.title_words(product)) >= _TELLING_WORDS else things
         facts = {key: value for key, value in asdict(sight).items() if key != "look"}
-        facts |= {"pairs": [*things, *self._pairs(parts)], "labels": labels, "stuffed": self._is_stuffed(product)}
+        facts |= {"pairs": [*things, *self._pairs(parts)], "labels": labels}
         names = [name for label in labels for name in (label, *self._depictions.english.get(label, ()))]
         # The plain word in front keeps a printed text from being taken, whole, for the product's own code.
         text = ", ".join([BACKGROUND, *names, sight.printed])
@@ -63,15 +58,3 @@ class PictureFacts:
                 if level >= (2 if part.name == SUBJECT else _LEAST_LEVEL):
                     best[part.name, colour] = max(level, best.get((part.name, colour), 0))
         return [pair(thing, colour, level) for (thing, colour), level in best.items()]
-
-    def _is_stuffed(self, product: Product) -> bool:
-        texts = [passage.text.words for passage in product.passages if passage.role in (Role.TITLE, Role.ATTRIBUTE)]
-        palette = self._depictions.palette
-        plain = {word for words in texts for word in words if word in palette.shades and word not in palette.things}
-        labels = {meanings for words in texts for _, _, meanings in self._depictions.named(words)}
-        counts = (Counter(word for word in words if word.isalpha() and len(word) > 3) for words in texts)
-        return (
-            len({palette.shades[word].family for word in plain}) >= _STUFFED_COLOURS
-            or len(labels) >= _STUFFED_LABELS
-            or any(count >= _STUFFED_REPEATS for some in counts for count in some.values())
-        )

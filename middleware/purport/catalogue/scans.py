@@ -10,7 +10,8 @@ from purport.model.json import Json
 from purport.model.lexicon import Lexicon
 from purport.model.product import Product
 from purport.model.scans import Scans
-from purport.understand.misreadings import Spellings, slips_between
+from purport.understand.misreadings import slips_between
+from purport.understand.near_words import NearWords
 
 MOST_WORDS = 400_000
 WINDOW = 10_000  # products; the words of a clean window are forgotten, so a clean catalogue takes no memory
@@ -67,7 +68,7 @@ class ScanAspect:
     def _misspelled(self, most: int, edits: int) -> Iterator[tuple[str, list[str]]]:
         """The commonest long words, each with the rare spellings near it that are not its inflections."""
         counts = self._words
-        long = Spellings(word for word in counts if len(word) >= _LONG - edits)
+        long = NearWords(word for word in counts if len(word) >= _LONG - edits)
         common = (word for word in counts if len(word) >= _LONG and word.isalpha() and counts[word] >= _RARER)
         for word in nlargest(most, common, key=counts.__getitem__):
             rare = (other for other in long.near(word, edits) if _RARER * counts[other] <= counts[word])

@@ -10,7 +10,7 @@ import msgspec
 from purport.catalogue.schema import flatten
 from purport.index.manifest import Manifest, read_manifest, with_manifest
 from purport.model.json import Json
-from purport.model.picture import PICTURE
+from purport.model.picture import PICTURE, STUFFED
 from purport.model.profile import FACTS, Dialect
 from purport.model.schema import KEYWORD_TYPES, TEXT_TYPES
 from purport.model.vector import VECTOR, vector_key
@@ -101,6 +101,7 @@ def managed_definition(site: Json, manifest: Manifest, dialect: Dialect, dimensi
     dimensions = {manifest.encoder: dimension}
     if manifest.pictures:
         facts[PICTURE] = shipped("mappings", "picture.json")
+        facts[STUFFED] = {"type": "boolean", "doc_values": False}
         dimensions[manifest.looks] = manifest.pictures.dimension
     if sizes := {vector_key(model): size for model, size in dimensions.items() if model}:
         vector = shipped("mappings", "vector.json")[dialect.engine]

@@ -8,6 +8,7 @@ from opensearchpy import OpenSearch
 
 from purport.catalogue.pictures import PictureFacts
 from purport.catalogue.product import TEXT_ROLES, plain_text, read_product, values_at
+from purport.catalogue.stuffing import is_stuffed
 from purport.catalogue.survey import Survey
 from purport.embed.encoder import load_encoder, whole_numbers
 from purport.index.gallery import Access, Gallery
@@ -15,7 +16,7 @@ from purport.index.held import digest, held_facts
 from purport.index.manifest import Manifest
 from purport.index.versions import Versions
 from purport.model.json import Json
-from purport.model.picture import PICTURE, Sight
+from purport.model.picture import PICTURE, STUFFED, Sight
 from purport.model.profile import FACTS
 from purport.model.roles import PriceField, Role, Roles
 from purport.model.vector import VECTOR, vector_field, vector_key
@@ -87,6 +88,7 @@ class Enricher:
         self._roles = manifest.roles
         self._model = manifest.encoder
         self._looks = manifest.looks
+        self._has_pictures = manifest.pictures is not None
         self.gallery = gallery
         self.survey = Survey(load_lexicon())
 
@@ -103,11 +105,14 @@ class Enricher:
         facts: Json = {"hash": source_hash(source, self._roles)}
         if self._roles.prices and (amounts := prices_in(source, self._roles.prices[0])):
             facts["price"] = amounts
+        if self._has_pictures and is_stuffed(product, load_depictions()):
+            facts[STUFFED] = True
         if sight := sights.get(self.gallery.key(source) or ""):
             facts[PICTURE], passages = PictureFacts(load_depictions()).read(product, sight, has_price="price" in facts)
             product = replace(product, passages=product.passages + passages)
             if self._looks and sight.look:
                 facts[VECTOR] = {vector_key(self._looks): sight.look}
+                facts[PICTURE]["has_look"] = True  # since facts are compared without their vectors
         findings = self.survey.read(product)
         if count:
             self.survey.count(product, findings)

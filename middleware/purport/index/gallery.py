@@ -20,7 +20,7 @@ from purport.index.held import digest, held_facts
 from purport.index.manifest import Manifest
 from purport.model.errors import PurportError
 from purport.model.json import Json
-from purport.model.picture import PICTURE, Sight
+from purport.model.picture import KEY_FIELD, PICTURE, Sight
 from purport.model.profile import FACTS
 from purport.model.roles import Role, Roles
 from purport.model.vector import VECTOR, vector_field, vector_key
@@ -34,7 +34,10 @@ if TYPE_CHECKING:
 MOST_PICTURES = 4  # of one product
 _DOWNLOADS = 8
 # Exports put several addresses in one cell. A comma may also stand inside one, as in `/w_300,h_300/a.jpg`.
-_BETWEEN = re.compile(r"(?<=\.jpg|jpeg|\.png|webp|\.gif|avif)\s?[,;|\s]\s*|[,;|\s](?=https?://)", re.IGNORECASE)
+_BETWEEN = re.compile(
+    r"(?<=\.jpg|jpeg|\.png|webp|\.gif|avif|\.bmp|\.tif|tiff)\s?[,;|\s]\s*|[,;|\s](?=https?://)|[\r\n]", re.IGNORECASE
+)
+_QUOTED = re.compile(r"\"([^\"]*)\"|'([^']*)'")
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,10 +70,16 @@ def addresses(source: Json, roles: Roles) -> list[str]:
     """Those in the first image field that has any."""
     for path in roles.of(Role.IMAGE):
         cells = [value.strip() for value in values_at(source, path) if isinstance(value, str)]
-        pieces = (piece for cell in cells for piece in ([cell] if cell.startswith("data:") else _BETWEEN.split(cell)))
-        if found := list(dict.fromkeys(filter(None, (piece.strip(" ,;|") for piece in pieces)))):
+        pieces = (piece.strip(" ,;|") for cell in cells for piece in _split(cell))
+        if found := list(dict.fromkeys(filter(None, pieces))):
             return found[:MOST_PICTURES]
     return []
+
+
+def _split(cell: str) -> list[str]:
+    if cell.startswith("[") and cell.endswith("]"):  # a list, as JSON or pandas writes it
+        return [(double or single).replace("\\/", "/") for double, single in _QUOTED.findall(cell)]
+    return [cell] if cell.startswith("data:") else _BETWEEN.split(cell)
 
 
 class Gallery:
@@ -109,7 +118,7 @@ class Gallery:
         looks = self._manifest.looks
         fields = [f"{FACTS}.{PICTURE}", *([vector_field(looks)] if looks else [])]
         held = {}
-        for facts in held_facts(self._client, self._holders, f"{FACTS}.{PICTURE}.key", keys, fields):
+        for facts in held_facts(self._client, self._holders, KEY_FIELD, keys, fields):
             look = (facts.get(VECTOR) or {}).get(vector_key(looks or ""))
             sight = msgspec.convert({**facts[PICTURE], "look": look or ()}, Sight)
             held[sight.key] = sight

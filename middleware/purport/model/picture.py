@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from purport.model.profile import FACTS
 
 PICTURE = "picture"
+KEY_FIELD = f"{FACTS}.{PICTURE}.key"
 PAIRS_FIELD = f"{FACTS}.{PICTURE}.pairs"
 LABELS_FIELD = f"{FACTS}.{PICTURE}.labels"
-STUFFED_FIELD = f"{FACTS}.{PICTURE}.stuffed"
+STUFFED = "stuffed"  # beside the picture, since a listing may have none
+STUFFED_FIELD = f"{FACTS}.{STUFFED}"
 LEVELS = 16  # of how well a thing has a colour
 
 # What a part of a picture can be, besides one of the detector's labels.

@@ -194,6 +194,6 @@ def _replacing(earlier: Json, facts: Json) -> Json:
     inner = {
         key: _replacing(old, facts[key])
         for key, old in earlier.items()
-        if isinstance(old, dict) and isinstance(facts.get(key), dict)
+        if key != VECTOR and isinstance(old, dict) and isinstance(facts.get(key), dict)
     }
     return dict.fromkeys(earlier.keys() - {VECTOR}) | facts | inner

@@ -16,7 +16,7 @@ from purport.plan.plan import Plan
 from purport.render.clauses import any_of
 from purport.render.exclusion import denial_clause, exclusion_clause
 from purport.render.limits import limit_filter, order_sort
-from purport.render.pictures import shown
+from purport.render.pictures import in_colours, shown
 from purport.render.places import Places, anywhere
 from purport.render.rules import action_filters, products_clause
 from purport.render.sentence import person_clause, type_clause
@@ -81,7 +81,9 @@ class Binding:
         colours = [colour for colour in self.meanings if isinstance(colour, Colour)]
         names = [name for colour in colours for name in (colour.name, *dict(colour.shades))]
         places = self._places.with_role(Role.COLOUR) or self._places.all
-        return anywhere(places, names) if places and first is colours[0] else None
+        if not places or first is not colours[0]:
+            return None
+        return any_of([anywhere(places, names), *in_colours(colours, self._plan, self._target)])
 
     def _excluded(self, exclusion: Exclusion) -> Json:
         return any_of([exclusion_clause(exclusion, self._target), *shown(exclusion, self._target)])

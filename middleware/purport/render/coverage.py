@@ -33,7 +33,12 @@ class Coverage:
     def clause(self, reword: Reword) -> Json:
         if not self._plan.terms:
             return reword(self._plan.words())
-        return self._in_points(reword) if self.is_in_points else self._on_the_sites_scale(reword)
+        if self.is_in_points:
+            return self._in_points(reword)
+        found = self._on_the_sites_scale(reword)
+        if self.pictures and not self._scope.as_you_type:
+            return self.pictures.beside(found, self.by_term, self._scope.all_words, self.site_scale)
+        return found
 
     def _in_points(self, reword: Reword) -> Json:
         plan = self._plan

@@ -1,13 +1,12 @@
 """Clauses on what a managed index knows of its pictures: the things in them, and the colour of each."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise, takewhile
-from typing import NamedTuple
 
 from purport.model.exclusion import Exclusion
 from purport.model.json import Json
 from purport.model.picture import (
     BACKGROUND,
+    KEY_FIELD,
     LABELS_FIELD,
     LEVELS,
     PAIRS_FIELD,
@@ -19,9 +18,10 @@ from purport.model.picture import (
 )
 from purport.model.roles import Role
 from purport.model.words import Colour
+from purport.plan.depicted import Coloured, Depicted
 from purport.plan.plan import Plan, Term
-from purport.render.clauses import best_of, times, worth
-from purport.render.target import Target
+from purport.render.clauses import all_of, any_of, best_of, times, unless, worth
+from purport.render.target import Target, within
 from purport.understand.depictions import SURROUNDINGS, Depictions
 
 # Points, on the scale of `Weights`.
@@ -34,48 +34,21 @@ LABEL_SHARE = 0.9
 # Shares of `COLOUR`.
 SUBJECT_SHARE = 0.8  # where the detector did not find the thing, so that the subject stands in for it
 NOUN_SHARE = 0.5  # for a `black leather belt` that is only a black belt
-MATCHING_LEVEL = 7  # from which a thing counts as being of a colour: a fifth of it is
+SITE_SHARE = 0.25  # of these points, where scores keep to the site's own scale
+TRACE_LEVEL = 2  # the least that is stored
+MATCHING_LEVEL = 5  # from which a thing counts as being of a colour: a tenth of it is
 RULED_OUT_LEVEL = 11  # half of it
-MOST_PAIRS = 4
 MOST_WORDS = 3  # of a coloured thing
-
-
-class Coloured(NamedTuple):
-    colour: str  # as stored
-    said: tuple[Term, ...]  # the colour's own words
-    thing: tuple[Term, ...]
-    meanings: tuple[str, ...]  # of the thing
+_IS_STUFFED: Json = {"term": {STUFFED_FIELD: True}}
+_HAS_PICTURE: Json = {"exists": {"field": KEY_FIELD}}
 
 
 class Pictures:
     def __init__(self, plan: Plan, depictions: Depictions) -> None:
         self._depictions = depictions
-        self._meanings: dict[Term, tuple[str, ...]] = {}
-        # What was typed comes last and so counts: a foreign word may have been corrected to an English one.
-        for words in (_corrected(plan), plan.text.words):
-            for first, last, meanings in depictions.named(words):
-                named = (term for term in plan.terms if first <= term.first < last and not _colour(term))
-                self._meanings |= dict.fromkeys(named, meanings)
-        self._coloured = list(self._pair_up(plan.terms))[:MOST_PAIRS]
-
-    def _pair_up(self, terms: Sequence[Term]) -> Iterator[Coloured]:
-        """A colour belongs to the words after it, or in a text that ends with a colour, to those before it."""
-        is_reversed = bool(terms and _colour(terms[-1]))
-        ordered = list(reversed(terms) if is_reversed else terms)
-        for meaning, group in groupby(ordered, key=_colour):
-            said = tuple(group)
-            rest = ordered[ordered.index(said[-1]) + 1 :]
-            if meaning is None or not (colour := self._depictions.stored_colour(meaning.name)):
-                continue
-            if is_reversed and not rest and len(terms) > 1 and _is_a_noun(said[-1], terms[1]):
-                continue
-            thing = _first_phrase([term for term in rest if not _colour(term)])
-            named = [
-                self._meanings[term] for term in sorted(thing, key=lambda one: one.first) if term in self._meanings
-            ]
-            # The colour of a collar or a sole is not known.
-            if named or is_reversed or not meaning.of:
-                yield Coloured(colour, said, thing, named[-1] if named else ())
+        self._optional = plan.optional
+        depicted = Depicted(plan, depictions)
+        self._meanings, self._coloured = depicted.meanings, depicted.coloured
 
     def widened(self, term: Term, clause: Json) -> Json:
         """The term's clause, which a picture that shows it now matches too."""
@@ -85,12 +58,31 @@ class Pictures:
         for one in self._coloured:
             is_background = term in one.thing and BACKGROUND in self._meanings.get(term, ())
             if term in one.said or is_background:
-                points = COLOUR_SHARE * term.weight / len(one.said)
-                things = [BACKGROUND] if BACKGROUND in one.meanings else [SUBJECT, *self._parts(one.meanings)]
-                ways.append(worth(points, _has(things, one.colour, range(MATCHING_LEVEL, LEVELS + 1))))
+                ways.append(worth(COLOUR_SHARE * term.weight / len(one.said), self._at_least(one, MATCHING_LEVEL)))
         return best_of(ways)
 
+    def having(self, colours: Sequence[Colour]) -> list[Json]:
+        """Clauses for the pictures that have one of the plan's colours where it was asked for."""
+        return [self._at_least(one, MATCHING_LEVEL) for one in self._coloured if one.said[0].meaning in colours]
+
     def signals(self, by_term: dict[Term, Json]) -> Iterator[Json]:
+        yield from self._sightings(by_term)
+        yield worth(HONESTY, {"bool": {"must_not": _IS_STUFFED}})
+        for one in self._coloured:
+            # A colour word earns nothing in a stuffed listing, nor where the picture has no trace of that colour.
+            claims = all_of([_HAS_PICTURE, *(by_term[term] for term in one.said)])
+            doubts = [_IS_STUFFED, unless(claims, self._at_least(one, TRACE_LEVEL))]
+            yield worth(sum(term.weight for term in one.said), {"bool": {"must_not": doubts}})
+
+    def beside(self, site: Json, by_term: dict[Term, Json], all_words: bool, scale: float) -> Json:
+        """The site's own clause, to which a picture adds about what BM25 gives the words that it stands for."""
+        if not (sightings := list(self._sightings(by_term))):
+            return site
+        words = [clause for term, clause in by_term.items() if term not in self._optional]
+        honest = unless(all_of(words) if all_words else any_of(words), _IS_STUFFED)
+        return any_of([site, times(SITE_SHARE * scale, {"bool": {"must": any_of(sightings), "filter": honest}})])
+
+    def _sightings(self, by_term: dict[Term, Json]) -> Iterator[Json]:
         for one in self._coloured:
             # Only the thing that was asked for gains by its colour.
             known = [term for term in one.thing if term.products or self._labels(self._meanings.get(term, ()))]
@@ -102,8 +94,10 @@ class Pictures:
         for meanings in dict.fromkeys(self._meanings.values()):
             if labels := self._labels(meanings):
                 yield worth(THING, {"terms": {PAIRS_FIELD: labels}})
-        claimed = sum(term.weight for one in self._coloured for term in one.said)
-        yield worth(HONESTY + claimed, {"bool": {"must_not": {"term": {STUFFED_FIELD: True}}}})
+
+    def _at_least(self, one: Coloured, least: int) -> Json:
+        things = [BACKGROUND] if BACKGROUND in one.meanings else [SUBJECT, *self._parts(one.meanings)]
+        return _has(things, one.colour, range(least, LEVELS + 1))
 
     def _how_well(self, one: Coloured) -> Json:
         things = self._parts(one.meanings)
@@ -121,27 +115,6 @@ class Pictures:
         """In a scene, a garment's colour is that of whoever wears it."""
         stand_ins = {SURROUNDINGS: BACKGROUND} | dict.fromkeys(ZONES, PERSON)
         return [stand_ins.get(meaning, meaning) for meaning in meanings]
-
-
-def _corrected(plan: Plan) -> list[str]:
-    meant = {term.first: term.meant for term in plan.terms}
-    return [meant.get(at, word) for at, word in enumerate(plan.text.words)]
-
-
-def _colour(term: Term) -> Colour | None:
-    return term.meaning if isinstance(term.meaning, Colour) else None
-
-
-def _is_a_noun(first: Term, second: Term) -> bool:
-    """As `rose` is in `rose blanche`."""
-    colour = _colour(second)
-    return first.last == second.first and colour is not None and colour.is_foreign and colour is not first.meaning
-
-
-def _first_phrase(terms: list[Term]) -> tuple[Term, ...]:
-    """Up to the first gap, where a colour or a little word stands."""
-    joined = takewhile(lambda two: two[0].last == two[1].first or two[1].last == two[0].first, pairwise(terms))
-    return (*terms[:1], *(term for _, term in joined))
 
 
 def _has(things: Sequence[str], colour: str, levels: Sequence[int]) -> Json:
@@ -162,3 +135,11 @@ def shown(exclusion: Exclusion, target: Target) -> Iterator[Json]:
                 yield _has([SUBJECT], colour, range(RULED_OUT_LEVEL, LEVELS + 1))
         elif named := [meanings for first, last, meanings in depictions.named(words) if last - first == len(words)]:
             yield {"terms": {LABELS_FIELD: list(named[0])}}
+
+
+def in_colours(colours: Sequence[Colour], plan: Plan, target: Target) -> Iterator[Json]:
+    """Clauses for products that pass a colour filter by their picture. A product's own colour field knows better."""
+    if target.depictions and plan.terms:
+        fields = (field for source in target.profile.roles.of(Role.COLOUR) for field in target.indexed(source))
+        stated = [within(field, {"exists": {"field": field.name}}) for field in fields]
+        yield from (unless(clause, *stated) for clause in Pictures(plan, target.depictions).having(colours))

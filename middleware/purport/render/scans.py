@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from Stemmer import Stemmer
@@ -19,25 +19,31 @@ from purport.understand.tokens import stem
 
 # The least chance that a spelling stands for the word, and its share of the word's weight. A share above one makes up
 # for the site's own score and the bonuses, which only an undamaged word earns.
-SHARES = ((0.5, 1.2), (0.15, 0.95), (0.0, 0.65))
+SHARES = ((0.5, 1.25), (0.15, 1.1), (0.0, 0.7))
 NUMBERS_SHARE = 0.7  # of a size's weight, for all of its numbers without their units
-SITE_SHARE = 0.35
+SITE_SHARE = 0.7
+AS_WRITTEN_SHARE = 0.2
+PAIR_SHARE = 1.75
+MOST_IN_PAIRS = 400  # spellings, in all of a query's pairs; the cluster refuses about a thousand clauses
 MOST_WORDINGS = 4
 MOST_PLACES = 3
 _NUMBER = re.compile(r"\d+(?:[./]\d+)?")
 
 
 def weights_for_scans(weights: Weights) -> Weights:
-    """The site's own score sees only undamaged words, so it says less about a product."""
-    return replace(weights, site_score=weights.site_score * SITE_SHARE)
+    """What sees only undamaged words says less. A pair says more, since it bears out a doubtful spelling."""
+    return replace(
+        weights,
+        site_score=weights.site_score * SITE_SHARE,
+        as_written=weights.as_written * AS_WRITTEN_SHARE,
+        pair=weights.pair * PAIR_SHARE,
+    )
 
 
 def with_misreadings(clause: Json, term: Term, places: Sequence[Place], misreadings: Misreadings) -> Json:
     places = places[:MOST_PLACES]
     if not isinstance(term.meaning, Size):
-        others = [one.words for one in term.others if one.origin is not Origin.RELATED and one.words.isalnum()]
-        words = [term.typed.lower(), *others[:MOST_WORDINGS]]
-        return best_of([clause, scored(_points(term.weight, words, places, misreadings))])
+        return best_of([clause, scored(_points(term.weight, _words(term), places, misreadings))])
     numbers = _NUMBER.findall(term.typed)
     parts = []
     for number in numbers:
@@ -48,16 +54,39 @@ def with_misreadings(clause: Json, term: Term, places: Sequence[Place], misreadi
     return best_of([clause, any_of(parts)])
 
 
+def misread_pair(left: Term, right: Term, title: Place, misreadings: Misreadings | None, pairs: int) -> list[Json]:
+    """The two side by side, each in its commonest spellings. An `intervals` query would multiply the two lists out."""
+    most = MOST_IN_PAIRS // (2 * pairs)
+    if not (misreadings and most and _words(left) and _words(right)):
+        return []
+    spans = []
+    for words in (_words(left), _words(right)):
+        terms = _indexed([*words, *misreadings.commonest(words)][:most], title)
+        spans.append({"span_or": {"clauses": [{"span_term": {title.field.name: term}} for term in terms]}})
+    return [{"span_near": {"clauses": spans, "slop": 0, "in_order": True}}]
+
+
+def _words(term: Term) -> list[str]:
+    others = [one.words for one in term.others if one.origin is not Origin.RELATED and one.words.isalnum()]
+    return list(dict.fromkeys(filter(str.isalnum, [term.typed.lower(), *others[:MOST_WORDINGS]])))
+
+
+def _indexed(spellings: Collection[str], place: Place) -> list[str]:
+    """For clauses that are not analyzed: the stems of the `english` analyzer, and those of a managed index."""
+    if not place.field.stems:
+        return sorted(set(spellings))
+    return sorted({*Stemmer("porter", 0).stemWords(list(spellings)), *map(stem, spellings)})
+
+
 def _points(
     weight: float, words: list[str], places: Sequence[Place], misreadings: Misreadings
 ) -> Iterator[tuple[float, Json]]:
     by_share: defaultdict[float, set[str]] = defaultdict(set)
-    for word in filter(str.isalnum, dict.fromkeys(words)):
+    for word in filter(str.isalnum, words):
         for spelling, chance in misreadings.of(word).items():
             by_share[next(share for least, share in SHARES if chance >= least)].add(spelling)
     for share, spellings in by_share.items():
-        # One `terms` clause holds any number of spellings, but is not analyzed, so it lists their likely stems too.
-        stems = {*Stemmer("porter", 0).stemWords(list(spellings)), *map(stem, spellings)}
         for place in places:
-            terms = sorted(spellings | stems if place.field.stems else spellings)
+            # One `terms` clause holds any number of spellings. A lighter stemmer leaves most of them as they are.
+            terms = sorted(spellings.union(_indexed(spellings, place)))
             yield weight * place.share * share, within(place.field, {"terms": {place.field.name: terms}})

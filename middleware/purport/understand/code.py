@@ -21,7 +21,7 @@ from purport.understand.code_syntax import (
 )
 from purport.understand.code_table import Entry, Place, code_key, look_up, squeezed
 from purport.understand.number import follows_currency_sign
-from purport.understand.recogniser import Context
+from purport.understand.recogniser import DIGITS, Context, Triggers
 from purport.understand.tokens import fold, stem
 from purport.understand.units import Units
 
@@ -39,6 +39,7 @@ class Codes:
         self._units = Units(lexicon)
         self._labels = frozenset(fold(word) for entry in lexicon["codes"].values() for word in entry["labels"])
         self._by = self._units.words("by")
+        self.triggers = DIGITS | Triggers(patterns=(r"[\W_]",), lone_word=True)
 
     def __call__(self, text: Text, context: Context) -> list[Reading[Meaning]]:
         # A code with no digit, such as `woo-hoodie`, is only looked for as the whole of a query.

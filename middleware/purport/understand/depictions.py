@@ -22,7 +22,11 @@ class Depictions:
         self.palette = Palette(lexicon)
         self.hues = Hues(self.palette)
         self.stored_colour = lru_cache(1024)(self._stored_colour)
-        self.untitled = {phrase(word) for words in lexicon["pictures"].values() for word in words["untitled"]}
+        self.untitled, self.against, self.tags = (
+            {phrase(word) for words in lexicon["pictures"].values() for word in words[key]}
+            for key in ("untitled", "against", "tags")
+        )
+        self.wares = set(map(stem, lexicon["pictures"]["en"]["wares"]))
         self.english: dict[str, list[str]] = lexicon["pictures"]["en"]["labels"]
         self._meanings: dict[tuple[str, ...], tuple[str, ...]] = {}
         for words in lexicon["pictures"].values():
@@ -38,9 +42,10 @@ class Depictions:
 
     def named(self, words: Sequence[str]) -> Iterator[tuple[int, int, tuple[str, ...]]]:
         """Each run of words that names labels, a zone or the background. A `hot dog` is no dog."""
-        stems, first = tuple(map(stem, words)), 0
+        places = [at for at, word in enumerate(words) if word != "-"]
+        stems, first = tuple(stem(words[at]) for at in places), 0
         while first < len(stems):
             ends = range(min(len(stems), first + _LONGEST_NAME), first, -1)
             if last := next((last for last in ends if stems[first:last] in self._meanings), None):
-                yield first, last, self._meanings[stems[first:last]]
+                yield places[first], places[last - 1] + 1, self._meanings[stems[first:last]]
             first = last or first + 1

@@ -2,15 +2,17 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
 from heapq import nlargest
+from itertools import starmap
 
 import numpy as np
-from rapidfuzz import fuzz, process
+from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from purport.model.scans import Scans
+from purport.understand.near_words import NearWords
 from purport.understand.tokens import stem
 
 LONGEST_WORD = 30
@@ -20,48 +22,15 @@ _COMMON = 10
 _SHORT_SHARES = {1: 0.4, 2: 0.1, 3: 0.005}  # of the commonest word's count, by length
 # The chance of a slip that the catalogue has not shown, for each character.
 _ANY_SWAP = 0.002
+_TWO_SLIPS = 0.00005  # any two, taken together
 _ANY_LOSS = 0.02  # also that of a word's being cut in two at some place
 # How many products have a given spelling for no reason that is known here, for each word of the catalogue.
 _NOISE, _NOISE_PER_CHARACTER = 0.001, 0.11
 _LEAST_CHANCE = 0.03
 _LIKELY = 0.4
-# A least length, a number of edits, and the chance that such a word is meant where a one-off spelling holds it.
-_INSIDE = ((3, 0, 0.1), (6, 1, 0.3), (4, 0, 0.3), (5, 0, 0.6))
-
-
-class Spellings:
-    """Words, searched by edit distance. Each edit changes a word's length and its set of characters by one at most."""
-
-    def __init__(self, words: Iterable[str]) -> None:
-        self._words = np.array(sorted(words, key=len), dtype=object)
-        self._lengths = np.array([len(word) for word in self._words], dtype=np.int64)
-        self._characters = np.array([_characters(word) for word in self._words], dtype=np.uint64)
-
-    def near(self, word: str, edits: int) -> list[str]:
-        start, end = self._lengths.searchsorted([len(word) - edits, len(word) + edits + 1])
-        theirs, ours = self._characters[start:end], np.uint64(_characters(word))
-        may_be = (np.bitwise_count(theirs & ~ours) <= edits) & (np.bitwise_count(ours & ~theirs) <= edits)
-        return _near(word, self._words[start:end][may_be].tolist(), edits)
-
-    def holding(self, word: str, edits: int) -> list[str]:
-        """The longer words that have this one somewhere inside."""
-        start = self._lengths.searchsorted(len(word) + 2)
-        may_be = np.bitwise_count(np.uint64(_characters(word)) & ~self._characters[start:]) <= edits
-        words = self._words[start:][may_be].tolist()
-        if not edits:
-            return [other for other in words if word in other]
-        least = 99 * (1 - edits / len(word))
-        found = process.extract(word, words, scorer=fuzz.partial_ratio, score_cutoff=least, limit=None)
-        return [other for other, _, _ in found]
-
-
-def _characters(word: str) -> int:
-    return sum({1 << ord(character) % 37 for character in word})
-
-
-def _near(word: str, words: Sequence[str], edits: int) -> list[str]:
-    found = process.extract(word, words, scorer=Levenshtein.distance, score_cutoff=edits, limit=None)
-    return [other for other, _, _ in found]
+# The chance that a word is meant where a one-off spelling holds it: by its length, and for a long one with a slip.
+_INSIDE, _INSIDE_LONG, _INSIDE_WITH_SLIP = {3: 0.1, 4: 0.3}, 0.6, 0.3
+_LONG = 6
 
 
 def slips_between(word: str, spelling: str) -> list[tuple[str, str]]:
@@ -86,7 +55,7 @@ class Misreadings:
         self._slips = scans.slips
         self._most = max(counts.values())
         sources = [word for word, count in counts.items() if count >= _SOURCE]
-        self._sources = Spellings(sources)
+        self._sources = NearWords(sources)
         self._by_stem: defaultdict[str, list[str]] = defaultdict(list)
         for word in sorted(sources, key=counts.__getitem__, reverse=True):
             self._by_stem[stem(word)].append(word)
@@ -94,9 +63,14 @@ class Misreadings:
         for word in counts:
             for piece in self._pieces(word):
                 self._joined[piece].append(word)
-        self._spellings = Spellings(counts.keys() | self._joined.keys())
+        self._spellings = NearWords(counts.keys() | self._joined.keys())
         self._chance_of_slip = lru_cache(maxsize=20_000)(self._slip)
         self.of = lru_cache(maxsize=2000)(self._of)
+
+    def commonest(self, words: list[str]) -> list[str]:
+        """The spellings of these words, by how many products have one of the words so."""
+        products = {one: chance * self._counts[one] for word in words for one, chance in self.of(word).items()}
+        return sorted(products, key=products.__getitem__, reverse=True)
 
     def _pieces(self, word: str) -> Iterator[str]:
         """What is left of a word that ran into a much commoner one."""
@@ -125,8 +99,8 @@ class Misreadings:
         others = (one for one in self._sources.near(word, min(edits + 1, 3)) if one not in forms)
         rivals = nlargest(MOST_RIVALS, others, key=counts.__getitem__)
         chances = dict(self._run_together(word, forms))
-        for spelling, expected in self._expected(forms, edits).items():
-            if (chance := self._share(spelling, expected, rivals)) >= _LEAST_CHANCE:
+        for spelling, chance in self._shares(self._expected(forms, edits), rivals):
+            if chance >= _LEAST_CHANCE:
                 chances[spelling] = max(chances.get(spelling, 0), chance)
                 # Many words end or start alike by chance, so a piece must be the likelier reading.
                 for whole in self._joined.get(spelling, ()) if len(spelling) > 3 and chance > _LIKELY else ():
@@ -136,9 +110,9 @@ class Misreadings:
     def _run_together(self, word: str, forms: set[str]) -> Iterator[tuple[str, float]]:
         """Rare spellings that hold the word, the least likely first."""
         counts = self._counts
-        for shortest, edits, chance in _INSIDE:
-            if len(word) >= shortest:
-                yield from ((one, chance) for one in self._spellings.holding(word, edits) if counts.get(one) == 1)
+        for one in self._spellings.holding(word, len(word) >= _LONG) if len(word) > 2 else ():
+            if counts.get(one) == 1:
+                yield one, _INSIDE.get(len(word), _INSIDE_LONG) if word in one else _INSIDE_WITH_SLIP
         rare = max(_SOURCE, counts.get(word, 0) / 10)
         joined = (whole for form in forms for whole in self._joined.get(form, ()) if counts[whole] <= rare)
         yield from ((whole, 1 if len(word) > 3 else _LIKELY) for whole in joined)
@@ -160,20 +134,26 @@ class Misreadings:
                 expected[form[-cut:]] += count * _ANY_LOSS
         return expected
 
-    def _share(self, spelling: str, expected: float, rivals: list[str]) -> float:
+    def _shares(self, expected: dict[str, float], rivals: list[str]) -> Iterator[tuple[str, float]]:
+        """For each spelling, what is expected of the word as a share of all that may explain it."""
         counts = self._counts
-        count = counts.get(spelling, 0)
+        spellings = [one for one in expected if not one.isdecimal()]
+        ours = np.array([expected[one] for one in spellings])
+        seen = np.array([counts.get(one, 0) for one in spellings])
+        lengths = np.array([len(one) for one in spellings])
         # What the word cannot account for, and the chance that anything at all was read so.
-        other = max(count - 2 * expected - 2, 0)
-        noise: float = _NOISE * len(counts) * _NOISE_PER_CHARACTER ** len(spelling)
-        if expected < _LEAST_CHANCE * (other + noise) or spelling.isdecimal():
-            return 0
-        sources = (rival for rival in _near(spelling, rivals, 1 + (len(spelling) > 3)) if counts[rival] > count)
-        other = max(other, sum(counts[rival] * self._chance(rival, spelling) for rival in sources))
-        return expected / (expected + other + noise)
+        unexplained = np.maximum(seen - 2 * ours - 2, 0)
+        noise = _NOISE * len(counts) * _NOISE_PER_CHARACTER**lengths
+        distances = process.cdist(spellings, rivals, scorer=Levenshtein.distance, score_cutoff=2)
+        sizes = np.array([counts[rival] for rival in rivals])
+        may_be = (sizes > seen[:, None]) & (ours >= _LEAST_CHANCE * (unexplained + noise))[:, None]
+        theirs = (may_be & (distances == 2)) @ sizes * _TWO_SLIPS * (lengths > 3)
+        for row, column in np.argwhere(may_be & (distances == 1)).tolist():
+            theirs[row] += counts[rivals[column]] * self._chance(rivals[column], spellings[row])
+        return zip(spellings, (ours / (ours + np.maximum(unexplained, theirs) + noise)).tolist(), strict=True)
 
     def _chance(self, word: str, spelling: str) -> float:
-        return math.prod([self._chance_of_slip(*slip) for slip in slips_between(word, spelling)])
+        return math.prod(starmap(self._chance_of_slip, slips_between(word, spelling)))
 
     def _slip(self, was: str, read: str) -> float:
         unseen: float = _ANY_SWAP ** max(len(was), len(read)) if read else _ANY_LOSS ** len(was)

@@ -1,5 +1,6 @@
 """Bytes to pixels, within limits."""
 
+import warnings
 from io import BytesIO
 
 from PIL import Image, ImageOps
@@ -13,6 +14,9 @@ LONGEST_SIDE = 1280  # enough for printed text; every model here needs less
 FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "GIF", "BMP", "TIFF")
 
 Picture = Image.Image
+
+# `MAX_PIXELS` is the stricter limit, and has a message of its own.
+warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 
 
 def open_picture(data: bytes) -> Picture:

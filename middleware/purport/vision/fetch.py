@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
-from urllib.parse import urljoin
+from urllib.parse import unquote, urljoin
 
 import urllib3
 from urllib3.util import Url, parse_url
@@ -27,7 +27,7 @@ def is_url(address: str) -> bool:
 
 
 def is_allowed(url: str, hosts: Sequence[str]) -> bool:
-    """Each of `hosts` is a name or `*.name`, with a port where that is not the usual one."""
+    """Each of `hosts` is a name, `*.name` or a site's URL, with a port where that is not the usual one."""
     try:
         parts = parse_url(url)  # the parser of the client that will fetch it, so that both see one host
     except ValueError:
@@ -36,7 +36,8 @@ def is_allowed(url: str, hosts: Sequence[str]) -> bool:
         return False
     port = _PORTS[parts.scheme] if parts.port is None else parts.port
     names = [f"{parts.host}:{port}", *([parts.host] if port == _PORTS[parts.scheme] else [])]
-    patterns = [host.lower().replace("[", "[[]") for host in hosts]  # brackets hold an IPv6 address
+    listed = (host.strip(" /").rpartition("://")[2] for some in hosts for host in some.lower().split(","))
+    patterns = [host.replace("[", "[[]") for host in listed]  # brackets hold an IPv6 address
     return any(fnmatchcase(name, pattern) for name in names for pattern in patterns)
 
 
@@ -104,12 +105,17 @@ class Fetcher:
             raise BadPicture("The picture is a file, which only `purport index sync` reads.")
         if not self._root or is_url(self._root):
             raise BadPicture("The picture's folder is not known. Give it with `purport index upgrade --image-root`.")
-        path = Path(self._root, address.replace("\\", "/")).resolve()
-        if self._files != "anywhere" and not path.is_relative_to(Path(self._root).resolve()):
-            raise BadPicture(f"The picture is outside {self._root}. Give a folder that holds it with --image-root.")
-        if not path.is_file():
-            raise BadPicture(f"The picture is missing: there is no file {path}.")
-        return path
+        root, written = Path(self._root).resolve(), address.replace("\\", "/").removeprefix("file://")
+        # A shop's export has its web addresses, as in `/media/red%20rose.jpg`.
+        paths = [
+            (root / name).resolve() for whole in (written, unquote(written)) for name in (whole, whole.lstrip("/"))
+        ]
+        allowed = [path for path in paths if self._files == "anywhere" or path.is_relative_to(root)]
+        if found := next((path for path in allowed if path.is_file()), None):
+            return found
+        if paths[0] in allowed:
+            raise BadPicture(f"The picture is missing: there is no file {paths[0]}.")
+        raise BadPicture(f"The picture is not inside {root}. Give a folder that holds it with --image-root.")
 
     def _download(self, url: str) -> bytes:
         deadline = time.monotonic() + self._timeout

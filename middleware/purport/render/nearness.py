@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from purport.model.json import Json
+from purport.model.words import Colour
 from purport.plan.interpretation import corrections
 from purport.plan.plan import Plan
 from purport.render.binding import Binding
@@ -40,7 +41,9 @@ class Nearness(NamedTuple):
     def signals(self, words: Iterable[Json], is_new_query: bool) -> Iterator[Json]:
         """Words choose the candidates, and vectors order them."""
         weights = self.target.weights
-        has_unknown = any(term.is_unknown for term in self.plan.terms)
+        # Pictures answer for a colour that no text has, and the nearest texts would only disturb their order.
+        unknown = (term for term in self.plan.terms if term.is_unknown)
+        has_unknown = any(not (self.target.depictions and isinstance(term.meaning, Colour)) for term in unknown)
         points = max(weights.nearness * is_new_query, weights.nearness_of_unknown * has_unknown)
         if points > 0 and (vector := self.embed(self.plan.plain_words())):
             # The words as a filter are matched a second time, which pays only for an encoder that has proved itself.

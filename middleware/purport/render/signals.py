@@ -14,6 +14,7 @@ from purport.render.clauses import all_of, any_of, unless, worth
 from purport.render.exclusion import denial_clause
 from purport.render.places import Place, Places, anywhere, scored
 from purport.render.question import question_clauses
+from purport.render.scans import misread_pair
 from purport.render.sentence import likely_types
 from purport.render.stock import in_stock
 from purport.render.target import Target, within
@@ -67,7 +68,8 @@ class Signals:
             as_one = [other.words for other in left.others if other in right.others]
             phrases = [self._as_typed(left, right), *as_one[:MOST_JOINED]]
             phrases += [f"{right.meant} {left.meant}"] * right.is_purpose
-            yield self._in_title(self._pair_points(left, right), title.any(phrases))
+            misread = misread_pair(left, right, title, self._terms.speller.misreadings, len(words) - 1)
+            yield self._in_title(self._pair_points(left, right), any_of([title.any(phrases), *misread]))
         yield from self._coloured_things(words, title)
         for left, right in combinations(words, 2) if len(words) <= SHORT_QUERY else pairwise(words):
             yield self._in_title(self._weights.window, title.phrase(f"{left.meant} {right.meant}", WINDOW_SLOP))

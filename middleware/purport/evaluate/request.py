@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from purport.ingest.formats import reading
+from purport.ingest.files import reading
 from purport.ingest.rows import FileFault
 from purport.model.json import Json
 from purport.request.wording import escape

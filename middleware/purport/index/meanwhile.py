@@ -11,7 +11,7 @@ from purport.index.bulk import Action, address, batched, fetch, reason, same_ver
 from purport.index.enrich import Enricher
 from purport.index.ledger import Ledger, last_seq_nos
 from purport.index.versions import Version
-from purport.ingest.spool import Scratch
+from purport.ingest.scratch import Scratch
 from purport.model.json import Json
 from purport.model.profile import FACTS
 

@@ -8,7 +8,7 @@ from purport.index.enrich import site_fields
 from purport.index.fields import FieldTypes
 from purport.index.user import User
 from purport.ingest.read import CatalogueFile, Refused, Row
-from purport.ingest.spool import Scratch
+from purport.ingest.scratch import Scratch
 from purport.model.json import Json
 
 _SAMPLE = 1000

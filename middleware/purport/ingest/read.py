@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from purport.ingest.columns import BadValue, Formats
-from purport.ingest.formats import open_catalogue, reading
+from purport.ingest.files import reading
+from purport.ingest.formats import open_catalogue
 from purport.ingest.keys import Ids, key_column
 from purport.ingest.names import squeezed
 from purport.ingest.rows import FileFault, Refused, Row

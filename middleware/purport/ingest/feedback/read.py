@@ -12,7 +12,8 @@ from purport.ingest.feedback.rows import Ignored, Rows, check_layout
 from purport.ingest.feedback.trec import first_line, is_qrel, qrel_records, read_topics
 from purport.ingest.feedback.ubi import Joiner, is_ubi
 from purport.ingest.feedback.values import Clock, DayOrMonth
-from purport.ingest.formats import open_catalogue, reading
+from purport.ingest.files import reading
+from purport.ingest.formats import open_catalogue
 from purport.ingest.rows import FileFault, Record, Refused
 from purport.model.feedback import Feedback
 from purport.model.json import Json

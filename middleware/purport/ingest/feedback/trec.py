@@ -8,7 +8,8 @@ from pathlib import Path
 
 from purport.ingest.feedback.layout import layout_of
 from purport.ingest.feedback.values import read_id
-from purport.ingest.formats import open_catalogue, open_unpacked, reading
+from purport.ingest.files import open_unpacked, reading
+from purport.ingest.formats import open_catalogue
 from purport.ingest.lines import numbered_lines
 from purport.ingest.rows import TOO_LONG, FileFault, Record, Refused
 from purport.ingest.table import tidy

@@ -4,7 +4,7 @@ import io
 import re
 from pathlib import Path
 
-from purport.ingest.formats import open_unpacked, reading
+from purport.ingest.files import open_unpacked, reading
 from purport.ingest.rows import FileFault
 from purport.ingest.rules.native import HEAD, SET_LINE, read_native
 from purport.ingest.rules.querqy import INSTRUCTION, read_querqy, read_querqy_replace, without_comment
@@ -39,7 +39,9 @@ def read_rules(text: str, name: str, format: str | None = None, set_name: str | 
 
 def _format_of(lines: list[str]) -> str:
     if lines and _OTHER_FORMAT.match(lines[0]):
-        raise FileFault("this is not a file of purport rules, Solr synonyms, Querqy rules, WordNet or SKOS. If it is, add --format.")
+        raise FileFault(
+            "this is not a file of purport rules, Solr synonyms, Querqy rules, WordNet or SKOS. If it is, add --format."
+        )
     own = [
         bool(SET_LINE.fullmatch(line) or ((head := HEAD.match(line)) and head[1].lower() in list(Kind)))
         for line in lines

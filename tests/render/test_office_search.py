@@ -144,6 +144,7 @@ def archive(request, client, module_index_name):
         ("emails from flynorse", "Rent"),
         ("emails from last month", "Rent"),
         ("emails from Zorbek", "Merger"),
+        ("end of year review", "End of year review"),
         ("migration from Jira to Linear", "Migration from Jira to Linear"),
         ("emails about the beach", "Porto beach.jpg"),
         ("emails from Rajiv not about rent", "Lunch with Zorbek and Quillon"),

@@ -19,7 +19,7 @@ from purport.render.limits import limit_filter, order_sort
 from purport.render.pictures import in_colours, shown
 from purport.render.places import Places, anywhere
 from purport.render.rules import action_filters, products_clause
-from purport.render.sentence import person_clause, type_clause
+from purport.render.sentence import or_so_titled, person_clause, type_clause
 from purport.render.size import size_filter
 from purport.render.target import Target
 
@@ -28,7 +28,11 @@ class Binding:
     def __init__(self, plan: Plan, target: Target, places: Places) -> None:
         self._plan, self._target, self._places = plan, target, places
         self.meanings = [reading.meaning for reading in plan.binding]
-        self._filters = [(one, clause) for one in plan.binding if (clause := self._filter(one.meaning))]
+        self._filters = [
+            (one, or_so_titled(clause, one.meaning, plan, target, places))
+            for one in plan.binding
+            if (clause := self._filter(one.meaning))
+        ]
         self.exclusions = tuple([self._excluded(one) for one in self.meanings if isinstance(one, Exclusion)])
 
     @cached_property

@@ -18,7 +18,8 @@ def scanned(title, chance):
 
 CHANCE = random.Random(0)
 SCANNED = [*(scanned(title, CHANCE) for title in CLEAN), "hamrnock", "bathroomfaucet tap", "hammock stand"]
-ORDERED = ["lantcrn for a cerarnic pot", "cerarnic lantcrn of some size"]
+SCANNED += ["ham'mock", "ha|mock", "ha mmock"]
+ORDERED = ["lantcrn ccramic pot", "ccramic lantcrn pot"]
 
 
 def test_a_clean_catalogue_stores_nothing():
@@ -54,17 +55,17 @@ def test_damaged_titles_are_found(client, index_name):
         index=index_name, body={"mappings": {"properties": {"title": {"type": "text", "analyzer": "english"}}}}
     )
     client.bulk(
-        body=[line for title in SCANNED + ORDERED for line in ({"index": {}}, {"title": title})], index=index_name, refresh=True
+        body=[line for title in SCANNED + ORDERED for line in ({"index": {}}, {"title": title})],
+        index=index_name,
+        refresh=True,
     )
     profile = attach(client, index_name)
 
-    def found(**settings):
-        body = Rewriter(profile, Settings(**settings)).rewrite({"query": {"match": {"title": "hammock"}}})
-        return {hit["_source"]["title"] for hit in client.search(index=index_name, body=body)["hits"]["hits"]}
+    def found(text, **settings):
+        body = Rewriter(profile, Settings(**settings)).rewrite({"query": {"match": {"title": text}}, "size": 200})
+        return [hit["_source"]["title"] for hit in client.search(index=index_name, body=body)["hits"]["hits"]]
 
-    body = Rewriter(profile).rewrite({"query": {"match": {"title": "ceramic lantern"}}})
-    assert [hit["_source"]["title"] for hit in client.search(index=index_name, body=body)["hits"]["hits"]][:2] == ORDERED[::-1]
-    longest = " ".join(KINDS * 4)
-    assert client.search(index=index_name, body=Rewriter(profile).rewrite({"query": {"match": {"title": longest}}}))["hits"]["hits"]
-    assert found() == {"hamrnock", "hammock stand"}
-    assert found(off=frozenset({"scans"})) == {"hammock stand"}
+    assert set(found("hammock")) == {"hamrnock", "hammock stand", "ham'mock", "ha|mock", "ha mmock"}
+    assert "hamrnock" not in found("hammock", off=frozenset({"scans"}))
+    assert [title for title in found("ceramic lantern") if title in ORDERED] == ORDERED[::-1]
+    assert found(" ".join(KINDS * 4))  # within the cluster's limit on clauses

@@ -22,7 +22,8 @@ _STUDIED_WORDS = 300
 _LONG = 6
 _RARER = 4  # a spelling that is not this much rarer is a word of its own
 _PRIOR_CHANCES = 200
-_WORD = re.compile(r"[^\W_]+")
+# As the standard tokenizer cuts: a stray point or apostrophe between two letters leaves them one word.
+_WORD = re.compile(r"\w+(?:(?<=[^\W\d])[.':](?=[^\W\d])\w+)*")
 
 
 class ScanAspect:

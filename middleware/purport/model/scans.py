@@ -7,5 +7,7 @@ from dataclasses import dataclass, field
 class Scans:
     """Empty for a catalogue that is not damaged."""
 
-    words: dict[str, int] = field(default_factory=dict)  # runs of letters and digits, and how many products have each
+    words: dict[str, int] = field(
+        default_factory=dict
+    )  # each as a cluster cuts it out, and how many products have each
     slips: dict[str, float] = field(default_factory=dict)  # `m>rn`: how often the first is read as the second

@@ -25,6 +25,8 @@ SITE_SHARE = 0.7
 AS_WRITTEN_SHARE = 0.2
 PAIR_SHARE = 1.75
 MOST_IN_PAIRS = 400  # spellings, in all of a query's pairs; the cluster refuses about a thousand clauses
+MOST_CUT = 8  # of a query's first words
+CUT_LENGTHS = range(4, 13)
 MOST_WORDINGS = 4
 MOST_PLACES = 3
 _NUMBER = re.compile(r"\d+(?:[./]\d+)?")
@@ -43,7 +45,8 @@ def weights_for_scans(weights: Weights) -> Weights:
 def with_misreadings(clause: Json, term: Term, places: Sequence[Place], misreadings: Misreadings) -> Json:
     places = places[:MOST_PLACES]
     if not isinstance(term.meaning, Size):
-        return best_of([clause, scored(_points(term.weight, _words(term), places, misreadings))])
+        points = _points(term.weight, _words(term), places, misreadings)
+        return best_of([clause, scored([*points, *_cut_in_two(term, places[:1])])])
     numbers = _NUMBER.findall(term.typed)
     parts = []
     for number in numbers:
@@ -55,15 +58,31 @@ def with_misreadings(clause: Json, term: Term, places: Sequence[Place], misreadi
 
 
 def misread_pair(left: Term, right: Term, title: Place, misreadings: Misreadings | None, pairs: int) -> list[Json]:
-    """The two side by side, each in its commonest spellings. An `intervals` query would multiply the two lists out."""
+    """The two side by side, each in its commonest spellings."""
     most = MOST_IN_PAIRS // (2 * pairs)
     if not (misreadings and most and _words(left) and _words(right)):
         return []
-    spans = []
-    for words in (_words(left), _words(right)):
-        terms = _indexed([*words, *misreadings.commonest(words)][:most], title)
-        spans.append({"span_or": {"clauses": [{"span_term": {title.field.name: term}} for term in terms]}})
-    return [{"span_near": {"clauses": spans, "slop": 0, "in_order": True}}]
+    firsts, seconds = ([*words, *misreadings.commonest(words)][:most] for words in (_words(left), _words(right)))
+    return [_side_by_side(firsts, seconds, title)]
+
+
+def _cut_in_two(term: Term, places: Sequence[Place]) -> Iterator[tuple[float, Json]]:
+    """By a stray space, or by a letter read as a mark: `fau cet`, `fa|cet`."""
+    word = term.meant.lower()
+    if len(word) in CUT_LENGTHS and word.isalpha() and term.first < MOST_CUT:
+        for place in (place for place in places if place.field.has_positions):
+            ends = ((word[:cut], [word[cut:], word[cut + 1 :] or word[cut:]]) for cut in range(1, len(word)))
+            ways = any_of(_side_by_side([start], rests, place) for start, rests in ends)
+            yield term.weight * place.share * SHARES[0][1], within(place.field, ways)
+
+
+def _side_by_side(firsts: list[str], seconds: list[str], place: Place) -> Json:
+    """An `intervals` query would multiply the two lists out."""
+    spans = [
+        {"span_or": {"clauses": [{"span_term": {place.field.name: term}} for term in _indexed(some, place)]}}
+        for some in (firsts, seconds)
+    ]
+    return {"span_near": {"clauses": spans, "slop": 0, "in_order": True}}
 
 
 def _words(term: Term) -> list[str]:

@@ -1,8 +1,16 @@
-import runpy
+import subprocess
+import sys
 from pathlib import Path
 
-SCRIPT = runpy.run_path(str(Path(__file__).parents[2] / "scripts" / "make_inventory.py"))
+SCRIPT = Path(__file__).parents[2] / "scripts" / "make_inventory.py"
+COMPARE = """
+import runpy, sys
+script = runpy.run_path(sys.argv[1])
+assert script["INVENTORY"].read_text(encoding="utf-8") == script["inventory"](), "run scripts/make_inventory.py"
+"""
 
 
 def test_the_shipped_inventory_is_what_pint_and_quantulum3_say():
-    assert SCRIPT["INVENTORY"].read_text(encoding="utf-8") == SCRIPT["inventory"](), "run scripts/make_inventory.py"
+    # Importing quantulum3 calls `ast.parse`, which some releases of Python 3.11 break while other threads run.
+    done = subprocess.run([sys.executable, "-c", COMPARE, SCRIPT], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr

@@ -65,6 +65,7 @@ def _pictures(manifest: Manifest | None) -> Json:
 
 def _roles(manifest: Manifest | None) -> Json:
     roles: Json = msgspec.to_builtins(manifest.roles) if manifest else {"fields": {}}
+    roles.pop("low_price", None)  # it drifts with the products, and is no change to the index
     return {key: value for key, value in (roles.pop("fields") | roles).items() if value}
 
 

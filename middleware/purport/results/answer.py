@@ -93,7 +93,9 @@ class Answering:
         anywhere, in_title = read.terms(), read.terms(only_title=True)
         for passage in self._answering(read, is_the_one):
             worth = dict.fromkeys(anywhere, ELSEWHERE) | dict.fromkeys(passage.before, JUST_BEFORE)
-            worth |= dict.fromkeys(in_title, IN_TITLE) | dict.fromkeys(passage.before if passage.refers_back else (), REFERRED_TO)
+            worth |= dict.fromkeys(in_title, IN_TITLE) | dict.fromkeys(
+                passage.before if passage.refers_back else (), REFERRED_TO
+            )
             worth |= dict.fromkeys(passage.places, 1.0)
             if self._coverage({term for term in worth if worth[term] > ELSEWHERE}) < LEAST_COVERAGE:
                 continue

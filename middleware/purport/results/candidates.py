@@ -50,7 +50,11 @@ class Candidates:
             if brands or not relation:
                 return [Mention(first, last) for first, last, _ in brands]
         found = self.names.find(passage, profile, set(map(stem, verb.forms)) if verb and relation else ())
-        names = [Mention(first, last, 1 if kind or last > 1 else WEAK) for first, last, kind in found if kind is not Kind.PLACE]
+        names = [
+            Mention(first, last, 1 if kind or last > 1 else WEAK)
+            for first, last, kind in found
+            if kind is not Kind.PLACE
+        ]
         if verb and relation:
             return self._parties.asked(passage.text, verb, relation, names)
         return [name for name in names if name.fit == 1]

@@ -56,7 +56,7 @@ class Parties:
         linked = (name for name, between in beside if self._links.issuperset(between))
         doer = min(linked, key=lambda name: name.fit < 1, default=None)
         party, other = (doer, done) if relation.asks_doer else (done, doer)
-        if party in names and other and any(other.first <= place < other.last for place in named):
+        if party and party in names and other and any(other.first <= place < other.last for place in named):
             yield party
 
     def _voice(self, text: Text, verb: int) -> tuple[bool, int | None]:

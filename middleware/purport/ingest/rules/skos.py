@@ -13,7 +13,9 @@ from purport.model.rules import Alternative
 NARROWER_WEIGHT = 0.8
 _SKOS, _XL = "http://www.w3.org/2004/02/skos/core#", "http://www.w3.org/2008/05/skos-xl#"
 _LABELS = ("prefLabel", "altLabel", "hiddenLabel")
-_WANTED = {_SKOS + name for name in (*_LABELS, "narrower", "broader")} | {_XL + name for name in (*_LABELS, "literalForm")}
+_WANTED = {_SKOS + name for name in (*_LABELS, "narrower", "broader")} | {
+    _XL + name for name in (*_LABELS, "literalForm")
+}
 
 
 def read_rdf_xml(file: BinaryIO) -> Iterator[Concept]:

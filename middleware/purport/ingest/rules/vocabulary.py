@@ -21,7 +21,11 @@ _OPENINGS: list[tuple[str, Callable[[BinaryIO], Iterator[Concept]], re.Pattern[b
     ("wordnet", read_lmf, re.compile(rb"<LexicalResource\b")),
     ("wordnet", read_prolog, re.compile(rb"^s\(\d{9},", re.MULTILINE)),
     ("skos", read_rdf_xml, re.compile(rb"""xmlns:\w{1,30}=["'](?:http://www.w3.org/1999/02/22-rdf-|&rdf;)""")),
-    ("skos", read_turtle, re.compile(rb"^[ \t]*+(?:@?(?:prefix [\w.-]*+: ?|base )\s*+<|<http\S++\s++[<a])", re.M | re.I)),
+    (
+        "skos",
+        read_turtle,
+        re.compile(rb"^[ \t]*+(?:@?(?:prefix [\w.-]*+: ?|base )\s*+<|<http\S++\s++[<a])", re.M | re.I),
+    ),
 ]
 
 

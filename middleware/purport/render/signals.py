@@ -29,6 +29,10 @@ MOST_JOINED = 3
 AS_WRITTEN_TOO = "purport_english_as_written_too"  # the analyzer of a loaded index's text
 SHORT_QUERY = 3  # up to so many words, every two depend on each other
 BARE_QUERY = 2  # up to so many words, an accessory matches as well as the thing itself
+_HOLDS = (
+    "if (doc.containsKey(params.field)) { for (def title : doc[params.field]) {"
+    " if (title.toLowerCase(Locale.ROOT).contains(params.root)) { return true; } } } return false;"
+)
 
 
 class Signals:
@@ -118,11 +122,11 @@ class Signals:
             yield from (
                 self._in_title(self._weights.as_written, {"match": {plain.name: " ".join(forms)}}) for forms in written
             )
-        elif whole := next((one for one in fields if one.type == "keyword"), None):
-            # This reads every title, so it is kept for the few words that a stemmer confuses with others.
+        elif whole := next((one for one in fields if one.type == "keyword" and one.doc_values), None):
+            # This reads the title of every match, so it is kept for the few words that a stemmer confuses with others.
             for word in filter(self._terms.speller.is_confused, (forms[0] for forms in written)):
-                pattern = {"value": f"*{stem(word)}*", "case_insensitive": True}
-                yield self._in_title(self._weights.confused, {"wildcard": {whole.name: pattern}})
+                holds = {"script": {"script": {"source": _HOLDS, "params": {"field": whole.name, "root": stem(word)}}}}
+                yield self._in_title(self._weights.confused, {"bool": {"filter": [title.match(word), holds]}})
 
     def _as_typed(self, left: Term, right: Term) -> str:
         """With the little words between, since an analyzer that drops them leaves a gap."""

@@ -7,7 +7,7 @@ from purport.model.profile import FACTS, Profile
 from purport.model.roles import Role
 from purport.model.schema import Field
 from purport.model.size import Bound, Size, SizeSpellings
-from purport.render.clauses import any_of, best_of, worth
+from purport.render.clauses import any_of, best_of, unless, worth
 from purport.render.fields import phrase_fields, whole_fields
 from purport.render.intervals import adjacent, intervals, one_of
 from purport.render.size_script import bound_script
@@ -27,8 +27,11 @@ def _phrases(field: Field, spellings: Sequence[str]) -> Json:
     return within(field, any_of({"match_phrase": {field.name: spelling}} for spelling in spellings))
 
 
-def _spelled(field: Field, spellings: Sequence[str], profile: Profile) -> Json:
-    """Any of the spellings, except as a piece of another size: `2 in.` is not the end of `1/2 in.`."""
+def _spelled(field: Field, spellings: Sequence[str], profile: Profile, roughly: bool = False) -> Json:
+    """Any of the spellings, except as a piece of another size: `2 in.` is not the end of `1/2 in.`.
+
+    `roughly` costs the cluster less, and misses a text that has both the size and the other one.
+    """
     known = profile.sizes
     own = [skeleton(spelling) for spelling in spellings]
     # `3/4` already matches `3/4 in`.
@@ -39,6 +42,8 @@ def _spelled(field: Field, spellings: Sequence[str], profile: Profile) -> Json:
     rivals = [rival for rival in dict.fromkeys(rivals) if f" {rival} " not in inside_own][:_MOST_PHRASES]
     if not rivals:
         return _phrases(field, spellings)
+    if roughly:
+        return unless(_phrases(field, spellings), _phrases(field, rivals))
     rule = {"any_of": {"intervals": list(map(adjacent, spellings)), "filter": {"not_overlapping": one_of(rivals)}}}
     return within(field, intervals(field.name, rule, profile.dialect))
 
@@ -98,7 +103,7 @@ def size_clause(size: Size, target: Target) -> Json | None:
         clauses = list(_by_spelling(levels, titles[0], target.profile))
         typed = [one for one in typed if skeleton(one) not in map(skeleton, best)]
     if typed:
-        clauses.append(worth(_AS_TYPED, _spelled(titles[0], typed, target.profile)))
+        clauses.append(worth(_AS_TYPED, _spelled(titles[0], typed, target.profile, roughly=target.profile.managed)))
     elsewhere = list(dict.fromkeys([*best[: _MOST_LESSER_PHRASES - 1], *typed[:1]]))
     others = titles[1:] + phrase_fields(target, Role.ATTRIBUTE, Role.CATEGORY, Role.DESCRIPTION)
     phrases = [_phrases(one, elsewhere) for one in others]

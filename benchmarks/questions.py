@@ -1,9 +1,11 @@
 """Measures answers, related entities and expansion.
 
-python benchmarks/questions.py answers [--show]      invented documents and questions, in questions.toml
-python benchmarks/questions.py facts INDEX...        questions made from the products of attached indexes
-python benchmarks/questions.py expansion INDEX [VOCABULARY]     INDEX holds the scoreboard's homedepot catalogue
-python benchmarks/questions.py time INDEX
+python benchmarks/questions.py answers [--show]              invented documents and questions, in questions.toml
+python benchmarks/questions.py facts PREFIX                  questions made from the products of a catalogue
+python benchmarks/questions.py expansion PREFIX [VOCABULARY]
+python benchmarks/questions.py time PREFIX
+
+PREFIX starts the names of the scoreboard's indexes, as `plain-` does.
 """
 
 import random

@@ -46,7 +46,8 @@ def read_mappings(client: OpenSearch, name: str) -> dict[str, Json]:
         reply = {}
     if not reply:
         raise PurportError(
-            f"The cluster has no index or alias {name!r}. List them with GET /_cat/aliases and /_cat/indices."
+            f"The cluster has no index or alias {name!r}. List them with GET /_cat/aliases and /_cat/indices, "
+            "or name another cluster with --upstream."
         )
     return {index: reply[index]["mappings"] for index in sorted(reply)}
 

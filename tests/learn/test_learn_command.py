@@ -59,7 +59,7 @@ def test_clicks_change_the_ranking_until_a_rollback(client, shop, run, tmp_path)
     assert first(client, catalogues, shop, "tent") == "alpine-tent"
     report = json.loads(run("learn", shop, click_log(tmp_path), "--json"))
     assert report["published"]
-    assert [part["part"] for part in report["parts"] if part["kept"]] == ["memory"]
+    assert [part["part"] for part in report["parts"] if part["kept"]] == ["memory", "ranking weights"]
     assert [first(client, catalogues, shop, text) for text in ("tent", "Zorb")] == ["summit-tent", "summit-canoe"]
     assert "untrained" in run("learn", shop, "--rollback")
     assert first(client, catalogues, shop, "tent") == "alpine-tent"

@@ -16,13 +16,14 @@ from purport.learn.train import Trainer
 from purport.model.errors import PurportError
 from purport.model.learned import Learned
 
+RANKING_WEIGHTS = "ranking weights"
 PARTS = {
     "memory": ("memory",),
     "classifier": ("classifier",),
     "popularity": ("popularity",),
     "vectors": ("vectors",),
     "word importance": ("needed", "unprompted"),
-    "ranking weights": tuple(GROUPS),
+    RANKING_WEIGHTS: tuple(GROUPS),
 }
 # Held-back judgments are of other queries, and how often a product was judged says nothing about it.
 ONLY_FROM_CLICKS = ("memory", "popularity")
@@ -69,7 +70,9 @@ def learn(bench: Bench, trainer: Trainer, history: History, slices: Slices, step
         more = list(dict.fromkeys([*signals, *names]))
         candidate = tuning.fitted(more)
         new_marks = _marks(bench, slices.checking, candidate)
-        trials.append(compare(part, slices.checking, marks, new_marks, asked))
+        # Beside a learned part the built-in weights have no better claim than fitted ones.
+        is_presumed = part == RANKING_WEIGHTS and best is not None
+        trials.append(compare(part, slices.checking, marks, new_marks, asked, is_presumed))
         if trials[-1].kept:
             best, signals, marks = candidate, more, new_marks
     if best:
@@ -79,12 +82,24 @@ def learn(bench: Bench, trainer: Trainer, history: History, slices: Slices, step
     return Result(_mean(slices.checking, untrained), trials, best)
 
 
-def compare(part: str, cases: Sequence[Case], before: Floats, after: Floats, asked: Container[str] = ()) -> Trial:
-    """A part has to help all searches; or those for queries not `asked` before, at no cost to the whole."""
+def compare(
+    part: str,
+    cases: Sequence[Case],
+    before: Floats,
+    after: Floats,
+    asked: Container[str] = (),
+    is_presumed: bool = False,
+) -> Trial:
+    """A part has to help all searches; or those for queries not `asked` before, at no cost to the whole.
+
+    One that is presumed to help only has to do no clear harm.
+    """
     weights, change = np.array([case.weight for case in cases], float), after - before
     gain, error = _gain(change, weights)
     on_new, error_on_new = _gain(change, weights * [case.query not in asked for case in cases])
     kept = gain > max(error, LEAST_GAIN) or (on_new > max(error_on_new, LEAST_GAIN) and gain >= 0)
+    if is_presumed:
+        kept = kept or (gain >= -max(error, LEAST_GAIN) and on_new >= -error_on_new)
     return Trial(part, _mean(cases, after), gain, error, on_new, kept)
 
 

@@ -44,14 +44,15 @@ def fit(lists: Lists, bounds: Sequence[tuple[float, float]]) -> Floats:
 
 def climb(lists: Lists, worth: Floats) -> Floats:
     """Coordinate ascent on DCG, for signals that order the first few hits. It moves only on clear evidence."""
-    share = lists.weights / lists.weights.sum()
+    shares = lists.weights / lists.weights.sum(), np.full(len(lists.weights), 1 / len(lists.weights))
 
     def dcg(worth: Floats) -> Floats:
         top = np.argsort(-(lists.scores + lists.values @ worth), axis=1, kind="stable")[:, : len(_DISCOUNTS)]
         return np.take_along_axis(lists.gains, top, axis=1) @ _DISCOUNTS[: top.shape[1]]
 
     def sure_gain(change: Floats) -> float:
-        return float(share @ change - ERRORS * np.linalg.norm(share * (change - share @ change)))
+        """By clicks and by queries alike, or a few frequent ones would turn off what the rare ones need."""
+        return min(float(one @ change - ERRORS * np.linalg.norm(one * (change - one @ change))) for one in shares)
 
     for signal in [*range(len(worth))] * 2:
         now = dcg(worth)

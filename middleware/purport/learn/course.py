@@ -72,7 +72,7 @@ def learn(bench: Bench, trainer: Trainer, history: History, slices: Slices, step
         new_marks = _marks(bench, slices.checking, candidate)
         # Beside a learned part the built-in weights have no better claim than fitted ones.
         is_presumed = part == RANKING_WEIGHTS and best is not None
-        trials.append(compare(part, slices.checking, marks, new_marks, asked, is_presumed))
+        trials.append(compare(part, slices.checking, marks, new_marks, asked, is_presumed=is_presumed))
         if trials[-1].kept:
             best, signals, marks = candidate, more, new_marks
     if best:
@@ -88,6 +88,7 @@ def compare(
     before: Floats,
     after: Floats,
     asked: Container[str] = (),
+    *,
     is_presumed: bool = False,
 ) -> Trial:
     """A part has to help all searches; or those for queries not `asked` before, at no cost to the whole.

@@ -32,20 +32,14 @@ def parser(as_json: bool) -> None:
 
 
 def _download(folder: Path) -> None:
-    import asyncio
-
     import rattler  # slow, and needed once
     from rattler.package_streaming import download_and_extract
+
+    from purport.engine.conda import download
 
     async def fetch() -> None:
         records = await rattler.Gateway().query(["conda-forge"], ["noarch"], [PACKAGE], recursive=False)
         newest = max(records[0], key=lambda record: (record.version, record.build_number))
         await download_and_extract(rattler.Client(), newest.url, folder, newest.sha256)
 
-    try:
-        asyncio.run(fetch())
-    except Exception as error:  # rattler's errors share no class
-        cause = str(error).strip().partition("\n")[0]
-        raise PurportError(
-            f"Cannot download {PIPELINE} from conda-forge ({cause}). Check the connection (HTTPS_PROXY is honoured)."
-        ) from error
+    download(PIPELINE, fetch())

@@ -1,6 +1,5 @@
 """Installs OpenSearch and its Java from conda-forge, and the k-NN plugin from Maven Central."""
 
-import asyncio
 import os
 import shutil
 import subprocess
@@ -10,8 +9,8 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import getproxies
 
+from purport.engine.conda import download
 from purport.engine.embedded.home import require_space, working_in
-from purport.model.errors import PurportError
 
 Step = Callable[[str], None]
 
@@ -81,14 +80,7 @@ def _install_packages(software: Software, release: Release) -> None:
         await rattler.install(records, software.prefix, show_progress=False)
 
     shutil.rmtree(software.prefix, ignore_errors=True)  # what an interrupted run left
-    try:
-        asyncio.run(fetch())
-    except Exception as error:  # rattler's errors share no class
-        cause = str(error).strip().partition("\n")[0]
-        raise PurportError(
-            f"Cannot download OpenSearch from conda-forge ({cause}). Check the connection (HTTPS_PROXY is honoured) "
-            "and try again, or use a cluster of your own with --upstream."
-        ) from error
+    download("OpenSearch", fetch(), " and try again, or use a cluster of your own with --upstream")
 
 
 def _install_plugin(software: Software, release: Release) -> str | None:

@@ -128,9 +128,9 @@ class Rendering:
 
     def _scoring(self, reword: Reword) -> Json:
         found = self._matching(reword)
-        if not (self._coverage.is_in_points and self.target.scope.by_relevance):
+        if (bonuses := self.bonuses()) is None:
             return self._clicks.lift(found) if self.target.scope.by_relevance else found
-        signals = [*self._signals.clauses(self._off), *self._seen(), *self._clicks.signals(), *self._near()]
+        signals = [clause for clauses in bonuses.values() for clause in clauses]
         return {"bool": {"must": found, "should": signals}} if signals else found
 
     def _in_one_variant(self, clause: Json) -> Json:

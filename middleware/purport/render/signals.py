@@ -43,9 +43,6 @@ class Signals:
         self._places = places
         self._terms = terms
 
-    def clauses(self, off: frozenset[str]) -> list[Json]:
-        return [clause for clauses in self.by_name(off).values() for clause in clauses]
-
     def by_name(self, off: frozenset[str]) -> dict[str, list[Json]]:
         signals = {
             "pairs": self._dependence,
